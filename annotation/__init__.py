@@ -1,0 +1,1 @@
+"""Studies and people, posts, batches, labels, review, agreement, import, export and jobs."""

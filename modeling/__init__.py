@@ -1,0 +1,1 @@
+"""Features, contrast patterns, recipes and evaluation, with a thin Django layer in `site`."""
