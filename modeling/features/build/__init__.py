@@ -1,0 +1,1 @@
+"""Rebuilds the shipped scorer weights: python -m modeling.features.build --data FOLDER."""

@@ -1,0 +1,51 @@
+"""The public data sets, as plain text with embeddings."""
+
+import hashlib
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from modeling.features.encoder import load_encoder
+from modeling.features.resources import ENCODER_REVISION
+from modeling.features.text import plain_text
+
+_BLOCK = 500
+
+
+class Corpus:
+    """Reads each file once. Embeddings are kept in `cache`, so a second build takes minutes less."""
+
+    def __init__(self, data: Path, cache: Path, most_rows: int | None = None) -> None:
+        self._data = data
+        self._cache = cache
+        self._most_rows = most_rows
+        self._tables: dict[str, pd.DataFrame] = {}
+        cache.mkdir(parents=True, exist_ok=True)
+
+    def table(self, name: str) -> pd.DataFrame:
+        """The file's columns, plus `plain`, `embedding` and `held_out`."""
+        if name not in self._tables:
+            rows = pd.read_csv(self._data / f"{name}.csv", dtype=str, keep_default_na=False)
+            self._tables[name] = self.prepare(rows.sample(frac=1, random_state=0).iloc[: self._most_rows])
+        return self._tables[name]
+
+    def prepare(self, rows: pd.DataFrame) -> pd.DataFrame:
+        texts = [plain_text(text).text for text in rows["text"]]
+        blocks = [self._embed(texts[start : start + _BLOCK]) for start in range(0, len(texts), _BLOCK)]
+        # Decided by the text, so a post that occurs twice is never both fitted and measured.
+        held_out = [zlib.crc32(text.lower().encode()) % 5 == 0 for text in texts]
+        rows = rows.assign(plain=texts, embedding=list(np.vstack(blocks)), held_out=held_out)
+        return rows[rows["plain"] != ""].drop_duplicates("plain").reset_index(drop=True)
+
+    def _embed(self, texts: list[str]) -> np.ndarray:
+        key = hashlib.sha256("\0".join([ENCODER_REVISION, *texts]).encode()).hexdigest()
+        path = self._cache / f"{key[:24]}.npy"
+        if not path.exists():
+            np.save(path, load_encoder().encode(texts))
+        return np.load(path)
+
+
+def embeddings_of(rows: pd.DataFrame) -> np.ndarray:
+    return np.array(rows["embedding"].tolist())

@@ -1,0 +1,106 @@
+"""The scores that a zero-shot teacher labels, for want of human labels that may be trained on.
+
+The examples are model-written. They find the first texts worth asking about, and count as positives.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Question:
+    hypothesis: str
+    examples: tuple[str, ...]
+
+
+QUESTIONS = {
+    "bored": Question(
+        "The writer is bored.",
+        (
+            "So bored right now, there is nothing to do",
+            "This lecture is so boring I could fall asleep",
+            "Another dull day at work, watching the clock",
+            "Stuck at home all day and dying of boredom",
+            "Same old thing every single day. Yawn.",
+            "Still waiting, this is taking forever",
+            "Tired of sitting here doing nothing, somebody entertain me",
+            "What a tedious, slow afternoon",
+            "Ugh, more homework and revision, can't be bothered",
+            "This meeting is dragging on and on",
+        ),
+    ),
+    "news": Question(
+        "This is a news report.",
+        (
+            "Breaking: police arrest two men after a robbery in the city centre",
+            "Senate passes the budget bill after a late-night vote",
+            "Oil prices rise as the company reports lower quarterly profit",
+            "At least 12 killed in floods, officials say",
+            "Champions beat their rivals 3-1 to reach the final",
+            "Scientists announce the discovery of a new planet",
+            "Government unveils new visa rules for foreign workers",
+            "Software maker to buy its competitor for $2 billion",
+            "President to meet European leaders for talks on Tuesday",
+            "Court rejects appeal in fraud case, according to a statement",
+        ),
+    ),
+    "spam": Question(
+        "This message is spam.",
+        (
+            "Follow me and I will follow back! Gain 1000 followers today",
+            "Click the link in my bio to win a free phone",
+            "Make $500 a day working from home, message me now",
+            "Check out my page and subscribe, like and share please",
+            "Retweet and follow to enter our giveaway!",
+            "Hot singles near you are waiting, visit my profile",
+            "Double your bitcoin in 24 hours, guaranteed",
+            "Lose 20 pounds in a week with this one trick",
+            "Hey guys go watch my new video and leave a comment",
+            "Get free gift cards, just sign up on this website",
+        ),
+    ),
+    "marketing": Question(
+        "This is an advertisement.",
+        (
+            "Our summer sale starts today: 30% off everything in store",
+            "New collection available now. Shop online with free shipping",
+            "Join us tonight for happy hour, drinks from $3",
+            "Tickets on sale now, get yours before they are gone",
+            "Book your appointment today, call us for a free quote",
+            "Try our new menu, made fresh every day",
+            "My new album is out now on all platforms",
+            "Use code SAVE10 at checkout for a discount",
+            "Just listed: a three-bedroom home, open house on Sunday",
+            "Register now for our workshop, places are limited",
+        ),
+    ),
+    "feedback": Question(
+        "This is a review of a product or service.",
+        (
+            "The food was great but the service was a bit slow",
+            "Love the new update, the app is much faster now",
+            "You should add a dark mode, it would be easier to use",
+            "Battery life is poor and the screen scratches easily",
+            "Stayed here last week: clean rooms and friendly staff. Recommended.",
+            "The film was too long, and the ending was weak",
+            "Best burger I have had in years, five stars",
+            "These headphones are not worth the price",
+            "Really good episode, though the sound could be better",
+            "The new design is confusing, the old one worked better",
+        ),
+    ),
+    "complaint": Question(
+        "The writer is complaining.",
+        (
+            "My order still has not arrived and nobody answers the phone",
+            "Worst customer service ever, I have been on hold for an hour",
+            "Why is my internet down again? Please fix it",
+            "You charged me twice and I want a refund",
+            "The train is late for the third time this week",
+            "The app keeps crashing since the update and I cannot log in",
+            "Bought this a month ago and it is already broken",
+            "The council still has not collected our rubbish. Unacceptable.",
+            "Flight cancelled, luggage lost, and no help from your staff",
+            "Sick of paying more every year and getting less",
+        ),
+    ),
+}
