@@ -1,0 +1,1 @@
+"""Timings and results on real data. Run each as `python -m benchmarks.NAME`."""
