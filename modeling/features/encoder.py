@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import onnxruntime
@@ -12,6 +13,7 @@ from modeling.features.resources import ENCODER_MODEL, ENCODER_TOKENIZER, encode
 DIMENSIONS = 384
 # The encoder was trained on 128 tokens, two of which mark the start and the end.
 _WINDOW = 126
+_START, _END = 101, 102
 
 
 class Encoder:
@@ -28,18 +30,33 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One unit-length row for each plain text."""
-        rows = [self._encode_one(text) for text in texts]
+        rows = [self.encode_parts([text])[0] for text in texts]
         return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
-    def _encode_one(self, text: str) -> np.ndarray:
-        # Never batched: the int8 model scales by the whole batch, so neighbours would change the result.
-        first, *tokens, last = self._tokenizer.encode(text).ids
+    def encode_parts(self, parts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The embedding of the text that the parts make up, and one for each part, from a single pass."""
+        part_tokens = [self._tokenizer.encode(part, add_special_tokens=False).ids for part in parts]
+        tokens = list(chain.from_iterable(part_tokens))
         total = np.zeros(DIMENSIONS)
+        token_vectors = []
         for start in range(0, max(len(tokens), 1), _WINDOW):
-            ids = np.array([[first, *tokens[start : start + _WINDOW], last]], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-            total += self._session.run(None, inputs)[0][0].sum(axis=0)
-        return total / np.sqrt(np.square(total).sum())
+            vectors = self._run(tokens[start : start + _WINDOW])
+            total += vectors.sum(axis=0)
+            token_vectors.append(vectors[1:-1])
+        ends = np.cumsum([len(ids) for ids in part_tokens])
+        part_totals = [part.sum(axis=0) for part in np.split(np.vstack(token_vectors), ends[:-1])]
+        return _unit_length(total), _unit_length(np.array(part_totals))
+
+    def _run(self, tokens: list[int]) -> np.ndarray:
+        # Never batched: the int8 model scales by the whole batch, so neighbours would change the result.
+        ids = np.array([[_START, *tokens, _END]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, inputs)[0][0]
+
+
+def _unit_length(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
+    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
 
 
 @cache

@@ -1,15 +1,19 @@
 """From posts to features. spaCy and onnxruntime are imported only when they are first needed."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from modeling.features.names import NAMES
 from modeling.features.post import PostFeatures
 from modeling.features.text import plain_text
+from modeling.features.version import WEIGHTS
 
-# Memory follows the amount of text in hand, so a chunk is limited by characters and not by posts.
+# Memory follows the amount of text in hand, so a chunk is limited by characters as well as by posts.
 _CHUNK_CHARACTERS = 30_000
+_CHUNK_POSTS = 500
+_ENCODER_THREADS = 2
 
 
 def extract(texts: Sequence[str]) -> list[PostFeatures]:
@@ -29,8 +33,8 @@ def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
     size = 0
     for text in texts:
         chunk.append(text)
-        size += len(text) + 1
-        if size >= _CHUNK_CHARACTERS:
+        size += len(text)
+        if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_POSTS:
             yield chunk
             chunk, size = [], 0
     if chunk:
@@ -40,15 +44,21 @@ def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
 def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
     from modeling.features.encoder import load_encoder
     from modeling.features.language import why_unusable
-    from modeling.features.scorers import load_scorers
+    from modeling.features.scorers import agreement, load_scorers, split_sentences
     from modeling.features.syntax import analyse
 
     plain = [plain_text(post) for post in posts]
     texts = [post.text for post in plain]
-    syntaxes = analyse(plain)
-    embeddings = load_encoder().encode(texts)
-    scores = load_scorers().score(texts, embeddings)
-    scores["agreement"] = _agreement(texts)
+    sentences = [split_sentences(text) for text in texts]
+    # The encoder runs outside Python's lock, so a lone worker can use a second core for it.
+    with ThreadPoolExecutor(_ENCODER_THREADS) as threads:
+        encoded = threads.map(load_encoder().encode_parts, sentences)
+        syntaxes = analyse(plain)
+        embeddings, sentence_embeddings = zip(*encoded, strict=True)
+
+    scorers = load_scorers(WEIGHTS)
+    scores = scorers.score(texts, np.array(embeddings))
+    scores["agreement"] = agreement(sentences, sentence_embeddings, scorers)
     for row, syntax in enumerate(syntaxes):
         values = {name: round(float(column[row]), 4) for name, column in scores.items()} | syntax.values
         yield PostFeatures(
@@ -59,16 +69,3 @@ def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
             embedding=embeddings[row],
             unusable=why_unusable(texts[row]),
         )
-
-
-def _agreement(texts: list[str]) -> np.ndarray:
-    from modeling.features.encoder import load_encoder
-    from modeling.features.scorers import agree, load_scorers, polarity, sentences
-
-    groups = [group if len(group) > 1 else [] for group in map(sentences, texts)]
-    flat = [sentence for group in groups for sentence in group]
-    if not flat:
-        return np.ones(len(texts))
-    polarities = polarity(load_scorers().score(flat, load_encoder().encode(flat)))
-    ends = np.cumsum([len(group) for group in groups])
-    return np.array([agree(group) for group in np.split(polarities, ends[:-1])])

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 from sklearn.feature_extraction.text import HashingVectorizer
-
-from modeling.features.version import WEIGHTS
 
 FORMAT_VERSION = 1
 _WORDS = HashingVectorizer(
@@ -20,7 +19,7 @@ _WORDS = HashingVectorizer(
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 # Positive minus negative, cut into very negative, negative, neutral, positive and very positive.
 _SCORE_TAG_CUTS = (-0.75, -0.25, 0.25, 0.75)
-_CLEAR_POLARITY = 0.25
+_CLEAR_POLARITY = 0.1
 
 
 def scorer_inputs(texts: Sequence[str], embeddings: np.ndarray) -> sparse.csr_matrix:
@@ -53,7 +52,7 @@ class Scorers:
 
 
 @cache
-def load_scorers(path: Path = WEIGHTS) -> Scorers:
+def load_scorers(path: Path) -> Scorers:
     with np.load(path) as stored:
         if stored["format"] != FORMAT_VERSION:
             raise ValueError(f"{path} is in format {stored['format']}; only {FORMAT_VERSION} is known.")
@@ -65,11 +64,17 @@ def polarity(scores: dict[str, np.ndarray]) -> np.ndarray:
     return scores["positive"] - scores["negative"]
 
 
-def sentences(text: str) -> list[str]:
-    """The sentences of a plain text. A lone word, such as "Mr." or "1.", is no sentence."""
-    return [sentence for sentence in _SENTENCE_BREAK.split(text) if " " in sentence]
+def split_sentences(text: str) -> list[str]:
+    return _SENTENCE_BREAK.split(text)
 
 
-def agree(polarities: np.ndarray) -> bool:
-    """False when one sentence is clearly positive and another clearly negative."""
-    return not ((polarities > _CLEAR_POLARITY).any() and (polarities < -_CLEAR_POLARITY).any())
+def agreement(posts: Sequence[list[str]], embeddings: Sequence[np.ndarray], scorers: Scorers) -> np.ndarray:
+    """For each post's sentences and their embeddings: 0 if some are positive and some negative, else 1."""
+    sentences = list(chain.from_iterable(posts))
+    polarities = polarity(scorers.score(sentences, np.vstack(embeddings)))
+    # A lone word, such as "Mr." or "1.", is no sentence.
+    polarities[[" " not in sentence for sentence in sentences]] = 0
+    starts = np.cumsum([0, *map(len, posts)])[:-1]
+    has_positive = np.maximum.reduceat(polarities, starts) > _CLEAR_POLARITY
+    has_negative = np.minimum.reduceat(polarities, starts) < -_CLEAR_POLARITY
+    return 1.0 - (has_positive & has_negative)

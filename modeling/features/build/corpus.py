@@ -17,19 +17,18 @@ _BLOCK = 500
 class Corpus:
     """Reads each file once. Embeddings are kept in `cache`, so a second build takes minutes less."""
 
-    def __init__(self, data: Path, cache: Path, most_rows: int | None = None) -> None:
+    def __init__(self, data: Path, cache: Path) -> None:
         self._data = data
         self._cache = cache
-        self._most_rows = most_rows
-        self._tables: dict[str, pd.DataFrame] = {}
+        self._tables: dict[tuple[str, int | None], pd.DataFrame] = {}
         cache.mkdir(parents=True, exist_ok=True)
 
-    def table(self, name: str) -> pd.DataFrame:
-        """The file's columns, plus `plain`, `embedding` and `held_out`."""
-        if name not in self._tables:
+    def table(self, name: str, most_rows: int | None = None) -> pd.DataFrame:
+        """The file's rows, shuffled, with the added columns `plain`, `embedding` and `held_out`."""
+        if (name, most_rows) not in self._tables:
             rows = pd.read_csv(self._data / f"{name}.csv", dtype=str, keep_default_na=False)
-            self._tables[name] = self.prepare(rows.sample(frac=1, random_state=0).iloc[: self._most_rows])
-        return self._tables[name]
+            self._tables[name, most_rows] = self.prepare(rows.sample(frac=1, random_state=0).iloc[:most_rows])
+        return self._tables[name, most_rows]
 
     def prepare(self, rows: pd.DataFrame) -> pd.DataFrame:
         texts = [plain_text(text).text for text in rows["text"]]

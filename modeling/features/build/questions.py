@@ -9,12 +9,14 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Question:
     hypothesis: str
+    even_at: float  # the teacher agrees too readily: this confidence of its own counts as fifty-fifty
     examples: tuple[str, ...]
 
 
 QUESTIONS = {
     "bored": Question(
         "The writer is bored.",
+        0.9,
         (
             "So bored right now, there is nothing to do",
             "This lecture is so boring I could fall asleep",
@@ -29,7 +31,8 @@ QUESTIONS = {
         ),
     ),
     "news": Question(
-        "This is a news report.",
+        "This is a news headline.",
+        0.6,
         (
             "Breaking: police arrest two men after a robbery in the city centre",
             "Senate passes the budget bill after a late-night vote",
@@ -43,23 +46,9 @@ QUESTIONS = {
             "Court rejects appeal in fraud case, according to a statement",
         ),
     ),
-    "spam": Question(
-        "This message is spam.",
-        (
-            "Follow me and I will follow back! Gain 1000 followers today",
-            "Click the link in my bio to win a free phone",
-            "Make $500 a day working from home, message me now",
-            "Check out my page and subscribe, like and share please",
-            "Retweet and follow to enter our giveaway!",
-            "Hot singles near you are waiting, visit my profile",
-            "Double your bitcoin in 24 hours, guaranteed",
-            "Lose 20 pounds in a week with this one trick",
-            "Hey guys go watch my new video and leave a comment",
-            "Get free gift cards, just sign up on this website",
-        ),
-    ),
     "marketing": Question(
-        "This is an advertisement.",
+        "This example is marketing.",
+        0.75,
         (
             "Our summer sale starts today: 30% off everything in store",
             "New collection available now. Shop online with free shipping",
@@ -74,7 +63,8 @@ QUESTIONS = {
         ),
     ),
     "feedback": Question(
-        "This is a review of a product or service.",
+        "This is customer feedback.",
+        0.9,
         (
             "The food was great but the service was a bit slow",
             "Love the new update, the app is much faster now",
@@ -90,6 +80,7 @@ QUESTIONS = {
     ),
     "complaint": Question(
         "The writer is complaining.",
+        0.9,
         (
             "My order still has not arrived and nobody answers the phone",
             "Worst customer service ever, I have been on hold for an hour",
@@ -104,3 +95,32 @@ QUESTIONS = {
         ),
     ),
 }
+
+# The teacher calls nothing spam, and text messages alone do not show what spam on social media is like.
+SPAM_EXAMPLES = (
+    "Follow me and I will follow back! Gain 1000 followers today",
+    "Click the link in my bio to win a free phone",
+    "Make $500 a day working from home, message me now",
+    "Check out my page and subscribe, like and share please",
+    "Retweet and follow to enter our giveaway!",
+    "Hot singles near you are waiting, visit my profile",
+    "Double your bitcoin in 24 hours, guaranteed",
+    "Lose 20 pounds in a week with this one trick",
+    "Hey guys go watch my new video and leave a comment",
+    "Get free gift cards, just sign up on this website",
+    "Please subscribe to my channel, I sub back",
+    "Cheap followers and likes for sale, DM for prices",
+    "Check out my mixtape and share it with your friends",
+    "Join my group for free trading signals and easy profit",
+    "I earned thousands last month with this app, use my referral code",
+    "Visit this site to watch the full movie for free",
+    "Like this comment and add me, I accept everyone",
+    "Your account has been selected, click here to claim your prize",
+    "Need a loan? No credit check, apply online now",
+    "Help me reach 500 subscribers, it only takes a second",
+    "Free crypto airdrop! Connect your wallet before it ends",
+    "Buy pills online, no prescription, lowest prices",
+    "Come and see my blog, you will not regret it",
+    "Vote for me and share this link everywhere",
+    "Want to get paid for taking surveys? Register here",
+)

@@ -1,0 +1,72 @@
+"""Fit every score, write the weights, and print their ROC areas."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+import numpy as np
+import pandas as pd
+from platformdirs import user_cache_path
+
+from modeling.features.build.corpus import Corpus
+from modeling.features.build.fitting import fit_score
+from modeling.features.build.measuring import measure, measure_on_human_labels
+from modeling.features.build.questions import QUESTIONS, SPAM_EXAMPLES
+from modeling.features.build.sources import TRAIN
+from modeling.features.build.teacher import example_rows, taught_rows, teaching_pool
+from modeling.features.names import NAMES
+from modeling.features.scorers import Scorers, load_scorers
+from modeling.features.version import WEIGHTS
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(help=__doc__)
+@click.option("--data", type=FOLDER, required=True, help="The folder of public data sets.")
+@click.option("--cache", type=FOLDER, default=user_cache_path("xenoweb") / "build", help="For saved work.")
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=WEIGHTS)
+def main(data: Path, cache: Path, output: Path) -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise click.ClickException('The teacher needs torch and transformers: pip install ".[scorers]"')
+    corpus = Corpus(data, cache)
+    try:
+        taught = _teach(corpus, cache / "teacher.json")
+        _fit(corpus, taught).save(output)
+        # Read back, so that the figures are those of the rounded weights that ship.
+        scorers = load_scorers(output)
+        measures = list(measure_on_human_labels(scorers, corpus))
+    except FileNotFoundError as error:
+        raise click.ClickException(f"{error.filename} is missing.") from error
+    for name, rows in taught.items():
+        measures.append(measure(name, "teacher's labels, held out", rows.query("held_out"), scorers))
+    measures.sort(key=lambda found: NAMES.index(found.score))
+    click.echo(pd.DataFrame(measures).to_string(index=False, float_format="%.3f"))
+
+
+def _teach(corpus: Corpus, answers: Path) -> dict[str, pd.DataFrame]:
+    click.echo("Embedding texts for the teacher…", err=True)
+    pool = teaching_pool(corpus)
+    taught = {}
+    for name, question in QUESTIONS.items():
+        click.echo(f"Asking the teacher about {name}…", err=True)
+        taught[name] = taught_rows(question, pool, corpus, answers)
+    return taught
+
+
+def _fit(corpus: Corpus, taught: dict[str, pd.DataFrame]) -> Scorers:
+    tables = {name: [source.rows(corpus) for source in sources] for name, sources in TRAIN.items()}
+    tables |= {name: [rows] for name, rows in taught.items()}
+    # Tweets that people read and labelled with an emotion stand in for posts that are not spam.
+    not_spam = corpus.table("tweeteval-emotion").assign(target=0.0)
+    tables["spam"] = [pd.concat([*tables["spam"], not_spam, example_rows(SPAM_EXAMPLES, corpus)])]
+
+    fits = []
+    for name in tables:
+        click.echo(f"Fitting {name}…", err=True)
+        fits.append(fit_score(tables[name]))
+    weights, intercepts = zip(*fits, strict=True)
+    return Scorers(list(tables), np.column_stack(weights), np.array(intercepts))
+
+
+if __name__ == "__main__":
+    main()
