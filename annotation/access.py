@@ -1,0 +1,70 @@
+"""Who may see and do what. Every page and endpoint of a study passes through `member_of`."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from annotation.models import Assignment, Member, Post, Role, Study
+from annotation.people.members import LEAD_ROLES, add_member
+
+View = Callable[..., HttpResponseBase]
+
+ANY_ROLE = tuple(Role)
+# Those who may see everybody's labels and the model's opinions.
+OVERSEERS = (Role.ADMIN, Role.REVIEWER)
+
+
+def signed_in_user(request: Any) -> User:
+    """For views that have already required signing in."""
+    return cast(User, request.user)
+
+
+def studies_of(user: User) -> QuerySet[Study]:
+    if user.is_superuser:
+        return Study.objects.all()
+    return Study.objects.filter(members__user=user, members__removed_at=None)
+
+
+def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
+    """The user's membership, if it has one of the roles. Outsiders do not learn that the study exists."""
+    try:
+        member = Member.objects.select_related("study").get(study=study_id, user=user, removed_at=None)
+    except Member.DoesNotExist:
+        if not user.is_superuser:
+            raise Http404 from None
+        # Studies made by command have no members yet, so a site admin joins by opening one.
+        member = add_member(study=get_object_or_404(Study, id=study_id), user=user, roles=LEAD_ROLES)
+    if not any(role in member.roles for role in roles):
+        raise PermissionDenied(f"This needs the role of {' or '.join(roles)} in this study.")
+    return member
+
+
+def study_page(*roles: Role) -> Callable[[View], View]:
+    """Guard a page. The view gets the Member in place of `study_id`."""
+
+    def guard(view: View) -> View:
+        @login_required
+        @wraps(view)
+        def guarded(request: HttpRequest, study_id: int, **kwargs: Any) -> HttpResponseBase:
+            return view(request, member_of(signed_in_user(request), study_id, roles), **kwargs)
+
+        return guarded
+
+    return guard
+
+
+def blind_assignments(member: Member) -> QuerySet[Assignment]:
+    """Posts that this member has yet to label. Whatever their other roles, no opinion on these may show."""
+    return member.assignments.filter(state=Assignment.State.PENDING)
+
+
+def posts_open_to(member: Member) -> QuerySet[Post]:
+    """The posts on which an admin or reviewer may see labels and the model's opinion."""
+    return Post.objects.of(member.study).exclude(id__in=blind_assignments(member).values("post"))

@@ -1,0 +1,30 @@
+from typing import Any
+
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+
+from annotation.access import member_of, signed_in_user
+from annotation.models import Member, Role, Study
+
+
+class StudyView(generics.GenericAPIView[Any]):
+    """An endpoint under /api/studies/<study_id>/, open to members who have one of `roles`."""
+
+    roles: tuple[Role, ...] = (Role.ADMIN,)
+    # For anything but reading, where that needs more.
+    write_roles: tuple[Role, ...] | None = None
+    member: Member
+    study: Study
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        reading = request.method in ("GET", "HEAD", "OPTIONS")
+        roles = self.roles if reading else self.write_roles or self.roles
+        self.member = member_of(signed_in_user(request), kwargs["study_id"], roles)
+        self.study = self.member.study
+
+
+def validated(serializer_class: type[serializers.BaseSerializer[Any]], data: Any) -> dict[str, Any]:
+    serializer = serializer_class(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data

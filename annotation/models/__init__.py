@@ -1,0 +1,33 @@
+from annotation.models.batches import Assignment, Batch
+from annotation.models.jobs import Job, Worker
+from annotation.models.labels import Choice, Comment, Decision, Label
+from annotation.models.people import ApiToken, Discipline, Invitation, Member, Role
+from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
+from annotation.models.studies import Event, Guidelines, Study
+from annotation.models.suggestions import Suggestion, SuggestionPattern
+
+__all__ = [
+    "NON_XENOPHOBIC",
+    "XENOPHOBIC",
+    "ApiToken",
+    "Assignment",
+    "Batch",
+    "Choice",
+    "Comment",
+    "Decision",
+    "Discipline",
+    "Event",
+    "Guidelines",
+    "Invitation",
+    "Job",
+    "Label",
+    "Member",
+    "Post",
+    "Role",
+    "Status",
+    "Study",
+    "Suggestion",
+    "SuggestionPattern",
+    "Verdict",
+    "Worker",
+]

@@ -1,0 +1,54 @@
+from django.db import models
+from django.utils import timezone
+
+from annotation.models.people import Member
+from annotation.models.posts import Post, Verdict
+from annotation.models.studies import Study
+
+
+class Batch(models.Model):
+    class Strategy(models.TextChoices):
+        RANDOM = "random", "At random"
+        UNCERTAIN = "uncertain", "Those the model is least sure about"
+        LIKELY = "likely", "Those the model thinks are xenophobic"
+        NOVEL = "novel", "Those unlike anything labelled so far"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
+    number = models.PositiveIntegerField()
+    expert = models.ForeignKey(Member, models.RESTRICT, related_name="batches")
+    strategy = models.CharField(max_length=10, choices=Strategy, default=Strategy.RANDOM)
+    calibration = models.BooleanField(default=False)
+    assisted = models.BooleanField(default=False)
+    due = models.DateField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="batch_numbers_differ")]
+
+
+class Assignment(models.Model):
+    """One post in one expert's batch. Experts work through them in order of id."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        LABELLED = "labelled"
+        SKIPPED = "skipped"
+        # Given to someone else. The row stays, so that a label still waiting in a browser is accepted.
+        WITHDRAWN = "withdrawn"
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="assignments", db_index=False)
+    expert = models.ForeignKey(Member, models.RESTRICT, related_name="assignments", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="assignments", db_index=False)
+    state = models.CharField(max_length=9, choices=State, default=State.PENDING)
+    # Only posts drawn at random give an unbiased measure of the model.
+    drawn_at_random = models.BooleanField(default=True)
+    # The known answer, if this post is here to check the expert.
+    gold_label = models.CharField(max_length=14, choices=Verdict, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "expert"], name="expert_gets_a_post_once")]
+        indexes = [
+            models.Index(fields=["expert", "state", "id"], name="assignment_queue"),
+            models.Index(fields=["batch", "state"], name="assignment_progress"),
+        ]

@@ -1,0 +1,62 @@
+from django.db import models
+
+from annotation.models.studies import Study
+
+XENOPHOBIC = "xenophobic"
+NON_XENOPHOBIC = "non-xenophobic"
+
+
+class Verdict(models.TextChoices):
+    XENOPHOBIC = "xenophobic"
+    NON_XENOPHOBIC = "non-xenophobic", "Non-xenophobic"
+
+
+class Status(models.TextChoices):
+    UNLABELLED = "unlabelled"
+    PROVISIONAL = "provisional"
+    DISPUTED = "disputed"
+    FINAL = "final"
+    # A near-copy of another post, whose label it takes.
+    DUPLICATE = "duplicate"
+
+
+class PostManager(models.Manager["Post"]):
+    def of(self, study: Study) -> models.QuerySet["Post"]:
+        """The study's posts, without those of an import that is still running. Always start here."""
+        return self.filter(study=study, id__lte=study.last_post_id)
+
+    def for_training(self, study: Study) -> models.QuerySet["Post"]:
+        # Provisional posts count, or a review backlog would thin out the xenophobic class.
+        return self.of(study).filter(status__in=[Status.FINAL, Status.PROVISIONAL], erased=False)
+
+
+class Post(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    # What makes a second import of this post a repeat: made from the source id or, without one, the text.
+    key = models.CharField(max_length=100)
+    # Equal for near-copies; see `annotation.posts.fingerprint`.
+    fingerprint = models.BigIntegerField()
+    source_id = models.TextField(null=True)  # noqa: DJ001 (exports tell "no id" from an empty one)
+    text = models.TextField()
+    platform = models.CharField(max_length=30, db_default="")
+    language = models.CharField(max_length=20, db_default="")
+    posted_at = models.DateTimeField(null=True)
+    erased = models.BooleanField(db_default=False)
+    imported_label = models.CharField(max_length=14, choices=Verdict, db_default="")
+    same_as = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="+", db_index=False)
+
+    # Derived by `annotation.posts.state`, and stored so that queues and counts are quick.
+    status = models.CharField(max_length=11, choices=Status, db_default=Status.UNLABELLED)
+    label = models.CharField(max_length=14, choices=Verdict, db_default="")
+    reviewed = models.BooleanField(db_default=False)
+    # Rises with every label and decision, so that a decision on an outdated view can be refused.
+    revision = models.PositiveIntegerField(db_default=0)
+
+    objects = PostManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="post_is_imported_once")]
+        indexes = [
+            models.Index(fields=["study", "status", "id"], name="post_by_status"),
+            models.Index(fields=["same_as"], name="post_copies", condition=models.Q(same_as__isnull=False)),
+        ]

@@ -1,0 +1,64 @@
+"""Pages about one's own account."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.access import signed_in_user
+from annotation.pages import refusal_as_message, submitted
+from annotation.people import invitations
+from annotation.people.forms import NewAccountForm, TokenForm
+from annotation.people.tokens import create_token
+
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    """Accept an invitation, with the account that is signed in or with a new one."""
+    invitation = invitations.find_invitation(secret)
+    if invitation is None:
+        return render(request, "people/link_expired.html", status=404)
+    with_this_account = request.user.is_authenticated and "this_account" in request.POST
+    form = NewAccountForm(
+        None if with_this_account else submitted(request), initial={"first_name": invitation.name}
+    )
+    if with_this_account or form.is_valid():
+        user = signed_in_user(request) if with_this_account else form.save(commit=False)
+        with refusal_as_message(request):
+            invitations.accept(invitation=invitation, user=user)
+            if not with_this_account:
+                login(request, user, PASSWORD_BACKEND)
+            return redirect("study", invitation.study_id) if invitation.study_id else redirect("home")
+    return render(request, "people/join.html", {"invitation": invitation, "form": form})
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = PasswordChangeForm(user, submitted(request))
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Password changed.")
+        return redirect("account")
+    return render(request, "people/account.html", {"form": form})
+
+
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = TokenForm(submitted(request))
+    secret = create_token(user=user, name=form.cleaned_data["name"]) if form.is_valid() else None
+    context = {"form": TokenForm() if secret else form, "secret": secret, "tokens": user.api_tokens.all()}
+    return render(request, "people/tokens.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in_user(request).api_tokens, id=token_id).delete()
+    messages.success(request, "Token revoked.")
+    return redirect("tokens")

@@ -1,0 +1,56 @@
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.models import User
+
+from annotation.models import Discipline, Role
+from annotation.people.accounts import plain_username
+
+ROLE_CHOICES = [
+    (Role.EXPERT, "Expert: labels posts"),
+    (Role.REVIEWER, "Reviewer: checks labels and settles disputes"),
+    (Role.ADMIN, "Admin: runs the study"),
+]
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": "That user name and password do not match. Check them and try again."
+    }
+
+    def clean_username(self) -> str:
+        return plain_username(self.cleaned_data["username"])
+
+
+class NewAccountForm(UserCreationForm):
+    first_name = forms.CharField(
+        label="Your name", max_length=150, help_text="As your colleagues will see it."
+    )
+
+    class Meta:
+        model = User
+        fields = ("first_name", "username")
+        help_texts = {"username": "You will sign in with this. Your email address is fine; no spaces."}
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 10 characters."
+        self.fields["password2"].help_text = ""
+
+    def clean_username(self) -> str:
+        return plain_username(self.cleaned_data["username"])
+
+
+class MemberForm(forms.Form):
+    roles = forms.MultipleChoiceField(
+        choices=ROLE_CHOICES, widget=forms.CheckboxSelectMultiple, initial=[Role.EXPERT]
+    )
+    discipline = forms.ChoiceField(choices=Discipline)
+
+
+class InvitationForm(MemberForm):
+    name = forms.CharField(label="Who is it for?", max_length=150, required=False)
+    field_order = ("name",)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What is the token for?", max_length=100)

@@ -1,0 +1,77 @@
+from collections.abc import Sequence
+from itertools import count
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation.errors import Refused
+from annotation.models import Discipline, Invitation, Member, Role, Study
+from annotation.people.accounts import sign_out_everywhere
+from annotation.studies.log import log_action
+
+# Whoever starts a study can run it alone.
+LEAD_ROLES = (Role.ADMIN, Role.REVIEWER)
+
+
+def active_members(study: Study) -> QuerySet[Member]:
+    return study.members.filter(user__isnull=False, removed_at=None).select_related("user")
+
+
+def experts_of(study: Study) -> QuerySet[Member]:
+    members = active_members(study)
+    return members.filter(id__in=[member.id for member in members if member.is_expert])
+
+
+@transaction.atomic
+def add_member(
+    *, study: Study, user: User, roles: Sequence[str], discipline: str = Discipline.OTHER
+) -> Member:
+    """Add a person, or give more roles to one who is or was a member."""
+    member = study.members.filter(user=user).first()
+    if member is None:
+        member = Member(study=study, user=user, name=unused_name(study, user.first_name or user.username))
+    member.roles = [role.value for role in Role if role in roles or role in member.roles]
+    member.discipline = discipline
+    member.removed_at = None
+    member.save()
+    return member
+
+
+@transaction.atomic
+def change_member(*, member: Member, roles: Sequence[str], discipline: str, by: Member) -> Member:
+    member.roles = [role.value for role in Role if role in roles]
+    member.discipline = discipline
+    member.save()
+    settle_admin_rights(member)
+    log_action(member.study, by, f"Made {member.name} {' and '.join(member.roles)} ({discipline})")
+    return member
+
+
+@transaction.atomic
+def remove_member(*, member: Member, by: Member) -> None:
+    """End a person's access. Their labels stay."""
+    if member == by:
+        raise Refused("You cannot remove yourself. Ask another admin.")
+    member.roles = []
+    member.removed_at = timezone.now()
+    member.save()
+    settle_admin_rights(member)
+    if member.user:
+        sign_out_everywhere(member.user)
+    log_action(member.study, by, f"Removed {member.name}")
+
+
+def settle_admin_rights(member: Member) -> None:
+    if not any(other.is_admin for other in active_members(member.study)):
+        raise Refused("A study needs an admin. Make someone else an admin first.")
+    if not member.is_admin:
+        # Or a former admin could come back through a link of their own.
+        Invitation.objects.filter(created_by=member).delete()
+
+
+def unused_name(study: Study, name: str) -> str:
+    taken = set(study.members.values_list("name", flat=True))
+    numbered = (f"{name[:140]} ({number})" for number in count(2))
+    return name if name not in taken else next(other for other in numbered if other not in taken)

@@ -1,0 +1,67 @@
+"""Pages on which an admin manages a study's people."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from annotation.access import study_page
+from annotation.models import Member, Role
+from annotation.pages import full_url, page, refusal_as_message, refusal_on, submitted
+from annotation.people import accounts, invitations, members
+from annotation.people.forms import InvitationForm, MemberForm
+
+
+@study_page(Role.ADMIN)
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InvitationForm(submitted(request))
+    link = full_url(request, invitations.invite(by=member, **form.cleaned_data)) if form.is_valid() else None
+    return page(
+        request,
+        member,
+        "people/people.html",
+        form=InvitationForm() if link else form,
+        link=link,
+        invited=form.cleaned_data["name"] if link else "",
+        members=member.study.members.select_related("user"),
+        invitations=invitations.open_invitations().filter(study=member.study),
+    )
+
+
+@study_page(Role.ADMIN)
+def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    shown = get_object_or_404(members.active_members(member.study), id=member_id)
+    form = MemberForm(submitted(request), initial={"roles": shown.roles, "discipline": shown.discipline})
+    if form.is_valid():
+        with refusal_on(form):
+            members.change_member(member=shown, by=member, **form.cleaned_data)
+            messages.success(request, f"Saved the changes to {shown.name}.")
+            return redirect("study" if shown == member else "people", member.study_id)
+    return page(request, member, "people/person.html", person=shown, form=form)
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def password_link(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    shown = get_object_or_404(members.active_members(member.study), id=member_id)
+    with refusal_as_message(request):
+        link = full_url(request, accounts.issue_reset_link(member=shown, by=member))
+        return page(request, member, "people/password_link.html", person=shown, link=link)
+    return redirect("person", member.study_id, member_id)
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def remove_person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    shown = get_object_or_404(members.active_members(member.study), id=member_id)
+    with refusal_as_message(request):
+        members.remove_member(member=shown, by=member)
+        messages.success(request, f"Removed {shown.name}. Their labels stay in the study.")
+    return redirect("people", member.study_id)
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def withdraw_invitation(request: HttpRequest, member: Member, invitation_id: int) -> HttpResponse:
+    invitations.withdraw(invitation=get_object_or_404(member.study.invitations, id=invitation_id), by=member)
+    return redirect("people", member.study_id)

@@ -1,0 +1,1 @@
+"""A post: its state, its explanation, its history, and finding it."""

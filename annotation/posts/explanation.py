@@ -1,0 +1,124 @@
+"""A model's opinion on one post, arranged for people to read."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.db.models import Q
+
+from annotation.access import posts_open_to
+from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
+
+SHOWN_ON_EACH_SIDE = 3
+
+
+@dataclass(frozen=True)
+class Segment:
+    text: str
+    # "for" or "against" a xenophobic verdict, "marked" by an expert, or "" for plain text.
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    pattern: SuggestionPattern
+    points: Decimal
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`base`, the points of all `lines` and `rest` add up to `total` exactly, as printed."""
+
+    suggestion: Suggestion
+    patterns: Sequence[SuggestionPattern]
+    segments: list[Segment]
+    lines: list[Line]
+    base: Decimal
+    rest: Decimal
+    total: Decimal
+    similar: list[Post] = field(default_factory=list)
+
+    @property
+    def rest_count(self) -> int:
+        return len(self.patterns) - len(self.lines)
+
+    @property
+    def strength(self) -> str:
+        score = self.suggestion.score or 0
+        confidence = score if self.suggestion.label == XENOPHOBIC else 1 - score
+        return "strong" if confidence >= 0.9 else "moderate" if confidence >= 0.7 else "weak"
+
+
+def explain(
+    text: str, suggestion: Suggestion, patterns: Iterable[SuggestionPattern], similar: Iterable[Post] = ()
+) -> Explanation:
+    """Arrange a suggestion, saved or not. `patterns` are those that voted."""
+    voters = sorted(patterns, key=lambda pattern: -abs(pattern.contribution))
+    in_favour = [pattern for pattern in voters if pattern.contribution > 0][:SHOWN_ON_EACH_SIDE]
+    against = [pattern for pattern in voters if pattern.contribution <= 0][:SHOWN_ON_EACH_SIDE]
+    shown = in_favour + against if suggestion.label == XENOPHOBIC else against + in_favour
+
+    # The paper's votes are tiny fractions, so the number of decimals follows the largest figure.
+    largest = max([abs(suggestion.base), *(abs(pattern.contribution) for pattern in voters)]) or 1
+    decimals = max(2, 1 - math.floor(math.log10(largest)))
+
+    def points(value: float) -> Decimal:
+        return round(Decimal(value), decimals)
+
+    lines = [Line(pattern, points(pattern.contribution)) for pattern in shown]
+    rest = points(sum(pattern.contribution for pattern in voters if pattern not in shown))
+    base = points(suggestion.base)
+    tones = {pattern.number: "for" if pattern.contribution > 0 else "against" for pattern in shown}
+    spans = [(start, end, tones[number]) for start, end, number in suggestion.spans if number in tones]
+    return Explanation(
+        suggestion=suggestion,
+        patterns=voters,
+        segments=split_at(text, spans),
+        lines=lines,
+        base=base,
+        rest=rest,
+        total=base + rest + sum(line.points for line in lines),
+        similar=list(similar),
+    )
+
+
+def explanations_for(member: Member, posts: Sequence[Post]) -> dict[int, Explanation]:
+    """The active model's explanations by post id. The caller has checked that the member may see them."""
+    study = member.study
+    texts = {post.id: post.text for post in posts}
+    suggestions = list(Suggestion.objects.of(study).filter(post__in=texts))
+    if not suggestions:
+        return {}
+    numbers = {number for suggestion in suggestions for number in suggestion.pattern_numbers}
+    voters = SuggestionPattern.objects.filter(study=study, version=study.model_version, number__in=numbers)
+    patterns = {pattern.number: pattern for pattern in voters}
+    similar = settled_posts(member, [post_id for suggestion in suggestions for post_id in suggestion.similar])
+    return {
+        suggestion.post_id: explain(
+            texts[suggestion.post_id],
+            suggestion,
+            [patterns[number] for number in suggestion.pattern_numbers],
+            [similar[post_id] for post_id in suggestion.similar if post_id in similar],
+        )
+        for suggestion in suggestions
+    }
+
+
+def settled_posts(member: Member, post_ids: Iterable[int]) -> dict[int, Post]:
+    settled = posts_open_to(member).filter(id__in=post_ids, status=Status.FINAL, erased=False)
+    if not (member.is_reviewer or member.is_admin):
+        # A post that only experts have settled would show a peer's label.
+        settled = settled.filter(Q(reviewed=True) | ~Q(imported_label=""))
+    return {post.id: post for post in settled}
+
+
+def split_at(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Segment]:
+    """Cut a text into plain and highlighted pieces. Where spans overlap, the earlier one goes on."""
+    segments, position = [], 0
+    for start, end, tone in sorted(spans):
+        start = max(start, position)
+        if start < end:
+            segments += [Segment(text[position:start]), Segment(text[start:end], tone)]
+            position = end
+    return [segment for segment in [*segments, Segment(text[position:])] if segment.text]

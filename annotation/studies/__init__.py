@@ -1,0 +1,1 @@
+"""Studies, their guidelines, settings and log."""

@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from annotation.errors import Conflict, Refused
+from annotation.models import Guidelines, Member, Study
+from annotation.people.members import LEAD_ROLES, add_member
+from annotation.studies.log import log_action
+
+STARTER_GUIDELINES = Path(__file__).with_name("starter_guidelines.md")
+MAX_GUIDELINES_LENGTH = 100_000
+SETTINGS = ("name", "allow_self_review", "daily_cap", "break_minutes")
+
+
+@transaction.atomic
+def create_study(*, name: str, creator: User | None = None) -> Study:
+    study = Study(name=name)
+    save_study(study)
+    Guidelines.objects.create(study=study, version=1, text=STARTER_GUIDELINES.read_text(encoding="utf-8"))
+    lead = add_member(study=study, user=creator, roles=LEAD_ROLES) if creator else None
+    log_action(study, lead, "Created the study")
+    return study
+
+
+@transaction.atomic
+def change_settings(*, by: Member, **values: Any) -> Study:
+    study = lock_study(by.study)
+    changed = {name: value for name, value in values.items() if getattr(study, name) != value}
+    for name, value in changed.items():
+        setattr(study, name, value)
+        log_action(study, by, f"Set “{Study._meta.get_field(name).verbose_name}” to {value}")  # type: ignore[union-attr]
+    save_study(study)
+    return study
+
+
+@transaction.atomic
+def revise_guidelines(*, by: Member, text: str, based_on: int) -> Guidelines:
+    study = lock_study(by.study)
+    if based_on != study.guidelines_version:
+        raise Conflict("Someone else has changed the guidelines since. Copy your text, then open them again.")
+    current = guidelines_of(study)
+    text = "\n".join(text.strip().splitlines())
+    if text == current.text.strip():
+        return current
+    study.guidelines_version += 1
+    study.save()
+    log_action(study, by, f"Published version {study.guidelines_version} of the guidelines")
+    return Guidelines.objects.create(study=study, version=study.guidelines_version, text=text)
+
+
+def guidelines_of(study: Study) -> Guidelines:
+    return study.guidelines.get(version=study.guidelines_version)
+
+
+def lock_study(study: Study) -> Study:
+    """A fresh copy, locked against other admin actions but not against labelling."""
+    return Study.objects.select_for_update(no_key=True).get(id=study.id)
+
+
+def save_study(study: Study) -> None:
+    study.name = study.name.strip()
+    if not 0 < len(study.name) <= 100:
+        raise Refused("A study's name needs 1 to 100 characters.")
+    try:
+        study.save()
+    except IntegrityError:
+        raise Conflict(f'There is already a study called "{study.name}".') from None

@@ -1,0 +1,24 @@
+from django import forms
+
+from annotation.models import Study
+from annotation.studies.actions import MAX_GUIDELINES_LENGTH, SETTINGS
+
+
+class NewStudyForm(forms.Form):
+    name = forms.CharField(label="Name of the new study", max_length=100)
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Study
+        fields = SETTINGS
+
+
+class GuidelinesForm(forms.Form):
+    text = forms.CharField(
+        label="Guidelines",
+        max_length=MAX_GUIDELINES_LENGTH,
+        widget=forms.Textarea({"rows": 24}),
+        help_text="Start a line with ## for a heading or - for a list. **Two stars** make words bold.",
+    )
+    based_on = forms.IntegerField(widget=forms.HiddenInput)

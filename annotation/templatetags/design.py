@@ -1,0 +1,71 @@
+"""Template helpers of the design system. Every template has them."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotation.jobs.progress import describe, lacks_worker
+from annotation.models import Choice, Job, Status
+
+register = template.Library()
+register.simple_tag(static, name="static")
+
+BADGE_WORDS = dict(Choice.choices + Status.choices)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Any, name: str, text: str) -> SafeString:
+    """A link to one of the study's pages, marked as current on that page and on those below it."""
+    path = reverse(name, args=[context["study"].id])
+    current = "page" if context["request"].path.startswith(path) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', path, current, text)
+
+
+@register.filter
+def badge(value: str) -> SafeString:
+    """A label or a status, told by word and shape as well as by colour."""
+    return (
+        format_html('<span class="badge {}">{}</span>', value, BADGE_WORDS[value]) if value else mark_safe("")
+    )
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Never rounds a share to 0% or 100% unless it is that."""
+    if share is None:
+        return "–"
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+@register.filter
+def signed(points: Decimal) -> str:
+    return f"{points:+f}".replace("-", "−")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    # This preset escapes HTML and drops unsafe links.
+    return mark_safe(MarkdownIt("js-default").render(text))
+
+
+@register.inclusion_tag("jobs/job.html", takes_context=True)
+def job_box(context: Any, job: Job | None) -> dict[str, Any]:
+    """A job's progress, error or summary. The page reloads when the job ends."""
+    if job is None:
+        return {}
+    return {
+        "job": job,
+        "progress": describe(job),
+        "no_worker": lacks_worker(job),
+        "csrf_token": context["csrf_token"],
+    }

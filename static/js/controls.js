@@ -1,0 +1,29 @@
+// Behaviour that any page can ask for with a data attribute.
+
+function toggleTheme() {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.theme);
+  document.dispatchEvent(new Event("themechange"));
+}
+
+function copy(button) {
+  button.previousElementSibling.select();
+  // Unlike navigator.clipboard, this also works on a local network without TLS.
+  if (document.execCommand("copy")) button.textContent = "Copied";
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-toggle-theme]")) toggleTheme();
+  if (target.closest("[data-copy]")) copy(target);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// On a phone the menu scrolls sideways.
+const current = document.querySelector('.sidebar [aria-current="page"]');
+if (current) current.closest(".sidebar").scrollLeft = current.offsetLeft - 80;

@@ -1,0 +1,81 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotation.errors import Refused
+from annotation.jobs import queue, runner, upkeep, worker
+from annotation.models import Job
+from tests.support.cast import client_of
+
+
+def add_up(job):
+    if not job.parts.exists():
+        runner.wait_for_parts(
+            job, kind="square", parts=[{"of": n} for n in job.params["numbers"]], message=""
+        )
+    return {"total": sum(part.result["square"] for part in job.parts.filter(state="done"))}
+
+
+def square(job):
+    if job.params["of"] < 0:
+        raise Refused("That is negative.")
+    return {"square": job.params["of"] ** 2}
+
+
+@pytest.fixture
+def enqueue(study, settings):
+    settings.JOB_HANDLERS = {"add_up": f"{__name__}.add_up", "square": f"{__name__}.square"}
+    return lambda kind, **params: queue.enqueue(study=study, kind=kind, title="Sums", by=None, **params)
+
+
+def go_silent(job):
+    Job.objects.filter(id=job.id).update(heartbeat_at=timezone.now() - timedelta(hours=1))
+
+
+def test_a_failed_part_does_not_lose_the_others(enqueue):
+    assert worker.run_to_end(enqueue("add_up", numbers=[2, -1, 3])).result == {"total": 13}
+
+
+def test_a_refusal_becomes_the_jobs_error(enqueue):
+    with pytest.raises(Refused, match="negative"):
+        worker.run_to_end(enqueue("square", of=-1))
+
+
+def test_a_job_is_claimed_once(enqueue):
+    job = enqueue("square", of=2)
+    assert runner.claim(job.id)
+    assert runner.claim(job.id) is None
+
+
+def test_a_lane_runs_one_job_at_a_time(enqueue):
+    first, second = (enqueue("square", of=2, lane="sums") for _ in range(2))
+    assert runner.claim(first.id)
+    assert runner.claim(second.id) is None
+    queue.cancel(first)
+    assert runner.claim(second.id)
+
+
+def test_a_silent_worker_loses_its_job_to_another(enqueue):
+    job = runner.claim(enqueue("square", of=2).id)
+    go_silent(job)
+    upkeep.sweep()
+    assert runner.claim(job.id)
+    with pytest.raises(runner.Released):
+        runner.report(job, "Still here")
+
+
+def test_a_job_that_always_kills_its_worker_fails_with_a_message(enqueue):
+    job = enqueue("square", of=2)
+    while runner.claim(job.id):
+        go_silent(job)
+        upkeep.sweep()
+    job.refresh_from_db()
+    assert "worker stopped every time" in job.error
+
+
+def test_a_job_with_no_worker_says_so_and_does_not_spin(enqueue, admin):
+    job = enqueue("square", of=2)
+    shown = client_of(admin).get(f"/studies/{job.study_id}/jobs/{job.id}/").text
+    assert "No worker is running" in shown
+    assert "<progress" not in shown

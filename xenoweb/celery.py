@@ -1,0 +1,51 @@
+"""The Celery app. A message carries only a job's id: the Job row is the record of the work."""
+
+import os
+from typing import Any
+
+from celery import Celery, signals
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "xenoweb.settings")
+
+app = Celery("xenoweb", broker=settings.REDIS_URL)
+app.conf.update(
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    # OpenMP code that ran before a fork hangs in the child.
+    worker_pool_start_method="spawn",
+    worker_proc_alive_timeout=60,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    # A request must not hang on a dead broker; the sweep sends the job again.
+    task_publish_retry=False,
+    broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+    beat_schedule={"sweep": {"task": "sweep", "schedule": settings.JOB_SILENCE / 4}},
+    beat_schedule_filename=str(settings.HOME / "beat-schedule"),
+)
+
+
+def send_job(job_id: int) -> None:
+    run_job.delay(job_id)
+
+
+@app.task(name="run_job")
+def run_job(job_id: int) -> None:
+    from annotation.jobs import runner
+
+    runner.run(job_id)
+
+
+@app.task(name="sweep", expires=settings.JOB_SILENCE.total_seconds())
+def sweep() -> None:
+    from annotation.jobs import upkeep
+
+    upkeep.sweep()
+    upkeep.run_periodic_tasks()
+
+
+@signals.worker_ready.connect
+def announce_worker(**_: Any) -> None:
+    from annotation.jobs import worker
+
+    worker.announce()

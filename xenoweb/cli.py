@@ -1,0 +1,49 @@
+"""The `xenoweb` command. Each subcommand is a module in `xenoweb.commands`, loaded only when called."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
+
+from annotation.errors import Refused
+
+COMMAND_MODULES = {
+    "start": "start",
+    "worker": "worker",
+    "beat": "beat",
+    "admin-link": "admin_link",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMAND_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMAND_MODULES:
+            return None
+        return import_module(f"xenoweb.commands.{COMMAND_MODULES[cmd_name]}").command
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="xenoweb")
+def xenoweb() -> None:
+    """Build an expert-labelled xenophobia data set and a classifier you can read."""
+    from xenoweb.upgrade import migrate
+
+    migrate()
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "xenoweb.settings"
+    try:
+        django.setup()
+        xenoweb()
+    except (Refused, ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except DatabaseError as error:
+        sys.exit(f"Error: the database failed: {str(error).splitlines()[0]}")
