@@ -1,0 +1,1 @@
+"""Erasing the text of posts, for deletion requests."""
