@@ -7,11 +7,12 @@ import numpy as np
 
 from modeling.features.names import NAMES
 from modeling.features.post import PostFeatures
-from modeling.features.text import plain_text
+from modeling.features.text import PlainText, plain_text
 from modeling.features.version import WEIGHTS
 
-# Memory follows the amount of text in hand, so a chunk is limited by characters as well as by posts.
-_CHUNK_CHARACTERS = 30_000
+# Memory follows the amount of text in hand, so this limits a chunk of posts as well as one post.
+MAX_CHARACTERS = 30_000
+TOO_LONG = f"The post is longer than {MAX_CHARACTERS:,} characters."
 _CHUNK_POSTS = 500
 _ENCODER_THREADS = 2
 
@@ -25,18 +26,22 @@ def embed(texts: Sequence[str]) -> np.ndarray:
     """One row for each post, equal to its `PostFeatures.embedding`."""
     from modeling.features.encoder import load_encoder
 
-    return load_encoder().encode([plain_text(text).text for text in texts])
+    return load_encoder().encode([_plain(text).text for text in texts])
+
+
+def _plain(post: str) -> PlainText:
+    return plain_text(post if len(post) <= MAX_CHARACTERS else "")
 
 
 def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
     chunk: list[str] = []
     size = 0
     for text in texts:
-        chunk.append(text)
-        size += len(text)
-        if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_POSTS:
+        if chunk and (size + len(text) > MAX_CHARACTERS or len(chunk) == _CHUNK_POSTS):
             yield chunk
             chunk, size = [], 0
+        chunk.append(text)
+        size += len(text)
     if chunk:
         yield chunk
 
@@ -47,7 +52,7 @@ def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
     from modeling.features.scorers import agreement, load_scorers, split_sentences
     from modeling.features.syntax import analyse
 
-    plain = [plain_text(post) for post in posts]
+    plain = [_plain(post) for post in posts]
     texts = [post.text for post in plain]
     sentences = [split_sentences(text) for text in texts]
     # The encoder runs outside Python's lock, so a lone worker can use a second core for it.
@@ -67,5 +72,5 @@ def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
             spans=syntax.spans,
             values={name: values[name] for name in NAMES},
             embedding=embeddings[row],
-            unusable=why_unusable(texts[row]),
+            unusable=why_unusable(texts[row]) if len(posts[row]) <= MAX_CHARACTERS else TOO_LONG,
         )

@@ -1,4 +1,4 @@
-"""Common slang and its plain form. Short forms that are also words or names ("ill", "UN", "DM") are left out."""
+"""Common slang and its plain form. Short forms that are also words or names ("ill", "UN") are left out."""
 
 SLANG = {
     "2day": "today", "2moro": "tomorrow", "2nite": "tonight", "abt": "about", "af": "as fuck",

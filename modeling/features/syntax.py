@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.lookups import Table
+from spacy.pipeline import Lemmatizer
+from spacy.tokens import Doc, Token
 
 from modeling.features.resources import pipeline_folder
 from modeling.features.text import PlainText
@@ -40,15 +43,26 @@ def analyse(posts: Sequence[PlainText]) -> list[Syntax]:
 
 @cache
 def _load_pipeline(folder: Path) -> Language:
-    return spacy.load(folder, exclude=["parser", "senter", "ner"])
+    pipeline = spacy.load(folder, exclude=["parser", "senter", "ner"])
+    # The lemmatizer searches these long lists for every new word; sets give the same answers at once.
+    dictionary = _dictionary(pipeline)
+    dictionary.update({part: frozenset(words) for part, words in dictionary.items()})
+    return pipeline
+
+
+def _dictionary(pipeline: Language) -> Table:
+    """Known words by part of speech."""
+    return cast(Lemmatizer, pipeline.get_pipe("lemmatizer")).lookups.get_table("lemma_index")
 
 
 def _read(doc: Doc, post: PlainText, pipeline: Language) -> Syntax:
     tags = Counter(token.pos_ for token in doc)
+    nouns = _dictionary(pipeline)["noun"]
     for token in doc:
-        # Names keep their plural, and "Mexicans" or "Illegal Aliens" must match the singular too.
-        if token.tag_ == "NNPS":
+        # Names keep their plural, but "Mexicans" and "Illegal Aliens" must match the singular too.
+        if token.pos_ == "PROPN" and _is_plural(token, nouns):
             token.pos_ = "NOUN"
+            token.set_morph("Number=Plur")
     pipeline.get_pipe("lemmatizer")(doc)
 
     lemmas, spans, content = [], [], []
@@ -65,3 +79,8 @@ def _read(doc: Doc, post: PlainText, pipeline: Language) -> Syntax:
     values = {tag: float(tags[tag]) for tag in _COUNTED_TAGS}
     values |= {"ALPHAS": float(len(content)), "HASHTAGS": float(post.hashtags), "URLs": float(post.has_link)}
     return Syntax(" ".join(content), tuple(lemmas), tuple(spans), values)
+
+
+def _is_plural(name: Token, nouns: frozenset[str]) -> bool:
+    word = name.lower_
+    return name.tag_ == "NNPS" or (len(word) > 5 and word.endswith("s") and word[:-1] in nouns)

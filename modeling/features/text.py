@@ -27,6 +27,8 @@ _SLANG = re.compile(
 _SHOUTED_WORD = re.compile(r"\b[A-Z]{4,}\b")
 # Punctuation that joins words, or that piles up, which the tokenizer would keep inside a word or crawl over.
 _GLUE = re.compile(r"[^\w\s]{4,}|[*_|~^=+<>\\\[\]{}]+|(?<=[a-z]{2})[.,!?;:\"()]+(?=[a-zA-Z]{2})")
+# The tokenizer takes quadratic time on a long stretch without a space.
+_ENDLESS_WORD = re.compile(r"\S{100}")
 _SPACES = re.compile(r"\s{2,}")
 _MARGIN = re.compile(r"\A\s|\s\Z")
 _PLAIN_PUNCTUATION = {"‘": "'", "’": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "–": " - ", "—": " - "}
@@ -88,6 +90,7 @@ def plain_text(post: str) -> PlainText:
     # The tagger takes a word in capitals for a name, and would leave "ILLEGALS" without its lemma.
     rewriter.replace(_SHOUTED_WORD, str.lower)
     rewriter.replace(_GLUE, lambda marks: marks[0] + " " if marks[0] in ".,!?;:" else " ")
+    rewriter.replace(_ENDLESS_WORD, lambda stretch: stretch + " ")
     rewriter.replace(_SPACES, lambda spaces: "\n" if "\n" in spaces else " ")
     rewriter.replace(_MARGIN, lambda _: "")
     return PlainText(rewriter.text, rewriter.starts, rewriter.ends, hashtags, has_link=links > 0)
@@ -101,7 +104,9 @@ def _plain_character(character: str) -> str:
     if category == "Cf" or "\ufe00" <= character[0] <= "\ufe0f":
         return ""
     if category[0] in "LMNP" or category == "Sc":
-        return unicodedata.normalize("NFKC", character)
+        plain = unicodedata.normalize("NFKC", character)
+        # A few signs stand for a whole phrase, and would multiply the text's length.
+        return plain if len(plain) <= 3 else character
     return " "
 
 

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from modeling.features.build.corpus import embeddings_of
 from modeling.features.scorers import scorer_inputs
 
-_INVERSE_PENALTY = 3.0
+_MANY_ROWS = 5_000
 # Large, so that the penalty hardly touches a data set's own intercept.
 _SOURCE_MARK = 3.0
 # Weights this small move no score visibly, and zeros make the shipped file much smaller.
@@ -32,7 +32,9 @@ def fit_score(tables: Sequence[pd.DataFrame]) -> tuple[np.ndarray, float]:
     # A row with target 0.7 counts as 0.7 of a yes and 0.3 of a no.
     target = rows["target"].to_numpy()
     yes, no = np.flatnonzero(target > 0), np.flatnonzero(target < 1)
-    model = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=0.01, random_state=0)
+    # C weighs each row against the penalty, so few rows need a larger one.
+    c = 1.5 if len(rows) > _MANY_ROWS else 3.0
+    model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.01, random_state=0)
     model.fit(
         inputs[np.r_[yes, no]],
         np.repeat([1, 0], [len(yes), len(no)]),
