@@ -16,6 +16,7 @@ COMMAND_MODULES = {
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",
+    "export": "export",
 }
 
 

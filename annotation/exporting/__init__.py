@@ -1,0 +1,1 @@
+"""A study's posts and labels as files. docs/export.md describes the formats."""

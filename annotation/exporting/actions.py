@@ -1,0 +1,57 @@
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from django.utils.text import slugify
+
+from annotation.exporting.excel import write_excel
+from annotation.exporting.parquet import write_parquet
+from annotation.exporting.table import Selection, Table
+from annotation.exporting.text_formats import write_arff, write_csv, write_jsonl, write_label_studio
+from annotation.models import Member, Study
+from annotation.studies.log import log_action
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    content_type: str
+    write: Callable[[Table], Iterator[bytes]]
+
+
+EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+FORMATS = {
+    "xlsx": Format("Excel", ".xlsx", EXCEL_TYPE, write_excel),
+    "csv": Format("CSV", ".csv", "text/csv; charset=utf-8", write_csv),
+    "jsonl": Format("JSON Lines", ".jsonl", "application/jsonl; charset=utf-8", write_jsonl),
+    "parquet": Format("Parquet", ".parquet", "application/vnd.apache.parquet", write_parquet),
+    "arff": Format("ARFF", ".arff", "text/plain; charset=utf-8", write_arff),
+    "label-studio": Format("Label Studio", ".json", "application/json", write_label_studio),
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    content_type: str
+    blocks: Iterator[bytes]
+
+
+def export_study(*, study: Study, by: Member | None, format: str, selection: Selection) -> Download:
+    """Start an export. Whatever can be refused up front is refused here, before a byte is sent."""
+    chosen = FORMATS[format]
+    if format == "arff":
+        selection = replace(selection, features=True)
+    blocks = chosen.write(Table(study, selection, by))
+    first = next(blocks, b"")
+    log_action(study, by, f"Exported the posts as {chosen.title}")
+
+    def all_blocks() -> Iterator[bytes]:
+        yield first
+        yield from blocks
+
+    return Download(file_name(study.name, chosen.suffix), chosen.content_type, all_blocks())
+
+
+def file_name(title: str, suffix: str) -> str:
+    return (slugify(title, allow_unicode=True) or "xenoweb") + suffix
