@@ -1,4 +1,6 @@
 from annotation.models.batches import Assignment, Batch
+from annotation.models.files import FileChunk, StoredFile
+from annotation.models.imports import Import, Upload
 from annotation.models.jobs import Job, Worker
 from annotation.models.labels import Choice, Comment, Decision, Label
 from annotation.models.people import ApiToken, Discipline, Invitation, Member, Role
@@ -17,7 +19,9 @@ __all__ = [
     "Decision",
     "Discipline",
     "Event",
+    "FileChunk",
     "Guidelines",
+    "Import",
     "Invitation",
     "Job",
     "Label",
@@ -25,9 +29,11 @@ __all__ = [
     "Post",
     "Role",
     "Status",
+    "StoredFile",
     "Study",
     "Suggestion",
     "SuggestionPattern",
+    "Upload",
     "Verdict",
     "Worker",
 ]

@@ -1,0 +1,31 @@
+"""Writing many rows quickly, without keeping labellers waiting."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, models
+
+
+def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Several times quicker than `bulk_create`. Call it in a transaction.
+
+    Values go to the database as they are: pass ids for relations, text for JSON, and times through
+    `connection.ops.adapt_datetimefield_value`. Fields that are left out get only their `db_default`.
+    """
+    quote = connection.ops.quote_name
+    column_of = {field.name: str(field.column) for field in model._meta.fields}
+    target = f"{quote(model._meta.db_table)} ({', '.join(quote(column_of[name]) for name in fields)})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(rows))
+
+
+def let_others_write() -> None:
+    """Call between back-to-back transactions. SQLite has no queue: a waiting writer must find a gap."""
+    if connection.vendor == "sqlite":
+        time.sleep(0.02)

@@ -1,0 +1,1 @@
+"""Reading the files that researchers bring, and adding their posts and labels to a study."""

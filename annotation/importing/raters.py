@@ -1,0 +1,38 @@
+"""The members that a file's raters become."""
+
+from annotation.errors import Refused
+from annotation.importing.limits import MAX_RATERS
+from annotation.importing.records import Opinion
+from annotation.models import Discipline, Member, Study
+
+
+class Raters:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.members = {member.name: member for member in study.members.all()}
+
+    def account_id(self, name: str) -> int | None:
+        member = self.members.get(name)
+        return member.id if member and member.user_id else None
+
+    def name_for(self, rater: str) -> str:
+        """A shared name is no proof that the rater is the person who has that account."""
+        while self.account_id(rater):
+            rater = f"{rater[-139:]} (imported)"
+        return rater
+
+    def id_for(self, opinion: Opinion) -> int:
+        name = self.name_for(opinion.rater)
+        if name not in self.members:
+            if len(self.members) >= MAX_RATERS:
+                raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
+            discipline = opinion.discipline if opinion.discipline in Discipline.values else Discipline.OTHER
+            self.members[name] = self.study.members.create(name=name, discipline=discipline)
+        return self.members[name].id
+
+
+def remove_idle_raters(study: Study) -> None:
+    """Remove raters from files who are left without a label or a decision."""
+    for rater in Member.objects.filter(study=study, user=None):
+        if not (rater.labels.exists() or rater.decisions.exists()):
+            rater.delete()

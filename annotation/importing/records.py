@@ -1,0 +1,79 @@
+"""A post on its way in, whatever its source."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import blake2b
+from typing import NamedTuple
+
+LONGEST_ID_IN_A_KEY = 90
+
+
+class Opinion(NamedTuple):
+    """One rater's label, or a reviewer's decision with its reason as the note."""
+
+    rater: str
+    value: str
+    discipline: str = ""
+    note: str = ""
+    at: datetime | None = None
+    seconds: float | None = None
+    model_visible: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Record:
+    """The text is stored as it is here, so entities are already decoded."""
+
+    text: str
+    source_id: str | None = None
+    platform: str = ""
+    language: str = ""
+    posted_at: datetime | None = None
+    # A label without a rater.
+    label: str = ""
+    labels: tuple[Opinion, ...] = ()
+    decision: Opinion | None = None
+    # Where it is in its file, such as "row 3".
+    place: str = ""
+    # These come only from Xenoweb's own exports.
+    exported: bool = False
+    erased: bool = False
+
+    @property
+    def key(self) -> str:
+        """The value of `Post.key`."""
+        if self.source_id is None:
+            return "text:" + digest(" ".join(self.text.split()))
+        if len(self.source_id) > LONGEST_ID_IN_A_KEY:
+            return "long:" + digest(self.source_id)
+        return "id:" + self.source_id
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+class Notes:
+    """What the user should know about an import, with how often it happened and where first."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.first_places: dict[str, str] = {}
+
+    def add(self, sentence: str, place: str = "") -> None:
+        self.counts[sentence] += 1
+        self.first_places.setdefault(sentence, place)
+
+    def sentences(self) -> list[str]:
+        return [sentence + self.whereabouts(sentence) + "." for sentence in self.counts]
+
+    def whereabouts(self, sentence: str) -> str:
+        place, others = self.first_places[sentence], self.counts[sentence] - 1
+        if not place:
+            return ""
+        return f" ({place} and {others:,} more)" if others else f" ({place})"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
