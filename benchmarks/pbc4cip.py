@@ -40,7 +40,8 @@ def time_fitting(table: pd.DataFrame, y: np.ndarray) -> None:
         bootstrap=False,
         random_state=0,
     )
-    ours, bare = median_seconds(lambda: model.fit(table, y), lambda: forest.fit(table, y))
+    # Reading the patterns writes them out, so that this cost counts too.
+    ours, bare = median_seconds(lambda: model.fit(table, y).patterns_, lambda: forest.fit(table, y))
     print(
         f"Fit {len(table):,} × {table.shape[1]}: {ours:.3f} s; forest {bare:.3f} s; ratio {ours / bare:.2f}"
     )

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from imblearn.ensemble import BalancedBaggingClassifier, RUSBoostClassifier
+from imblearn.ensemble import BalancedBaggingClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 
 from modeling.evaluation.c45 import C45
+from modeling.evaluation.rusboost import RUSBoost
 from modeling.patterns import PBC4cip
 
 ENSEMBLE_SIZE = 10
@@ -19,7 +20,7 @@ def make_classifier(name: str, seed: int, *, sparse_input: bool) -> Any:
     return {
         "c45": C45(),
         "knn": make_pipeline(scaler, KNeighborsClassifier(n_neighbors=1, algorithm="brute")),
-        "rusboost": RUSBoostClassifier(C45(), n_estimators=ENSEMBLE_SIZE, random_state=seed),
+        "rusboost": RUSBoost(ENSEMBLE_SIZE, seed),
         "underbagging": BalancedBaggingClassifier(
             C45(), n_estimators=ENSEMBLE_SIZE, bootstrap=False, random_state=seed
         ),

@@ -84,7 +84,7 @@ def search_trees(
 def _accuracy_by_trees(fold: Fold, seed: int) -> list[float]:
     """One fit serves every size, because a smaller forest is the start of a larger one with the same seed."""
     model = PBC4cip(MOST_TREES, seed).fit(fold.train, fold.train_y)
-    if not model.patterns_:
+    if not len(model.votes_):
         raise ValueError("The posts all have the same features, so no tree can tell them apart.")
     # INTER has no gaps, so a row matches one pattern of each tree, in the trees' order.
     votes = model.votes_[model.match(fold.test).indices].reshape(len(fold.test_y), MOST_TREES, 2)
@@ -101,7 +101,7 @@ def _folds(
     if len(labels) != len(features) or not np.isin(labels, [0, 1]).all():
         raise ValueError("Each post needs one label: 1 for xenophobic or 0 for non-xenophobic.")
     usable = np.flatnonzero([not post.unusable for post in features])
-    kept = usable[kept_rows([features[row].cleaned for row in usable], labels[usable])]
+    kept = usable[kept_rows([features[row].cleaned for row in usable.tolist()], labels[usable])]
     posts, labels = [features[index] for index in kept], labels[kept].astype(int)
     check_label_counts(int(labels.sum()), int((labels == 0).sum()))
 

@@ -20,8 +20,9 @@ GRID_COLOUR = "#E4E4E4"
 def box_plots_svg(summary: dict[str, Any]) -> str:
     """The paper's Figure 6: how each cell's balanced accuracy and F1 spread over the folds."""
     rows = summary["rows"][::-1]
-    figure = Figure(figsize=(10, 1.2 + 0.28 * len(rows)), layout="constrained")
-    for axes, metric in zip(figure.subplots(1, 2, sharey=True), RANKED_METRICS, strict=True):
+    figure = Figure(figsize=(11, 1.2 + 0.28 * len(rows)), layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.05})
+    for axes, metric in zip(panels, RANKED_METRICS, strict=True):
         for position, row in enumerate(rows):
             axes.boxplot(
                 row[metric]["folds"],
@@ -41,7 +42,7 @@ def box_plots_svg(summary: dict[str, Any]) -> str:
 
 def scatter_svg(summary: dict[str, Any]) -> str:
     """The paper's Figure 7: F1 against balanced accuracy, by mean and by median."""
-    figure = Figure(figsize=(10, 4.8), layout="constrained")
+    figure = Figure(figsize=(11, 6), layout="constrained")
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     for axes, statistic in zip(panels, ("mean", "median"), strict=True):
         for row in summary["rows"]:
@@ -63,7 +64,7 @@ def scatter_svg(summary: dict[str, Any]) -> str:
 def tree_search_svg(search: dict[str, Any]) -> str:
     """Balanced accuracy by number of trees, from a result of `search_trees`."""
     accuracy, fewest = search["balanced_accuracy"], search["fewest_trees"]
-    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    figure = Figure(figsize=(11, 3.6), layout="constrained")
     axes = figure.subplots()
     axes.plot(range(1, len(accuracy) + 1), accuracy, color=COLOURS["inter"])
     label = f"Fewest trees within 1% of {search['most_trees']}: {fewest}"
@@ -80,7 +81,7 @@ def _marker(shape: str, representation: str) -> dict[str, Any]:
         "color": COLOURS[representation],
         "fillstyle": FILLS[representation],
         "linestyle": "",
-        "markersize": 9,
+        "markersize": 8,
         "markeredgewidth": 1.4,
     }
 

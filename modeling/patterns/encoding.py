@@ -22,6 +22,10 @@ def describe_columns(table: Any) -> list[str | Item]:
         return list(names)
     columns: list[str | Item] = []
     for name, (_, column) in zip(names, table.items(), strict=True):
+        if column.dtype.kind in "mM":
+            raise ValueError(
+                f"Column {name!r} holds dates or durations. Convert it to numbers or leave it out."
+            )
         if is_numeric_dtype(column) and not is_bool_dtype(column):
             columns.append(name)
         else:

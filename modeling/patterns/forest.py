@@ -6,11 +6,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
+from sklearn.tree import BaseDecisionTree
 
 from modeling.patterns.encoding import describe_columns, encode, find_gaps
 from modeling.patterns.matching import column_names
-from modeling.patterns.pattern import Item
-from modeling.patterns.trees import tree_paths
+from modeling.patterns.pattern import Items
+from modeling.patterns.trees import LEAF, tree_paths
 
 NO_PATTERN = -1
 
@@ -36,15 +37,19 @@ class PatternForest:
         )
         self._trees = forest.fit(encoded, y).estimators_
 
-        paths = [tree_paths(tree, self._columns) for tree in self._trees]
-        self.conjunctions = [items for leaves in paths for items in leaves.values()]
-        self._places = np.array(
-            [(tree, node) for tree, leaves in enumerate(paths) for node in leaves], dtype=int
-        ).reshape(-1, 2)
+        # Each conjunction's tree and node. A tree that is only a root tests nothing, so it gives none.
+        is_leaf = [tree.tree_.children_left == LEAF for tree in self._trees]
+        places = [
+            (tree, node) for tree, flags in enumerate(is_leaf) for node in np.flatnonzero(flags) if node
+        ]
+        self._places = np.array(places, dtype=int).reshape(-1, 2)
 
-    def keep(self, indices: np.ndarray) -> None:
+    def conjunctions(self) -> list[Items]:
+        paths = [tree_paths(tree, self._columns) for tree in self._trees]
+        return [paths[tree][node] for tree, node in self._places.tolist()]
+
+    def keep(self, indices: np.ndarray | list[int]) -> None:
         """Forget all conjunctions but these."""
-        self.conjunctions = [self.conjunctions[index] for index in indices]
         self._places = self._places[indices]
 
     def match(self, table: Any) -> sparse.csr_array:
@@ -58,37 +63,28 @@ class PatternForest:
         conjunction_at = np.full((len(self._trees), most_nodes), NO_PATTERN)
         conjunction_at[self._places[:, 0], self._places[:, 1]] = np.arange(len(self._places))
 
-        gaps = find_gaps(encoded)
-        rows_with_gaps = np.flatnonzero(np.diff(gaps.indptr))
-        gaps = gaps[rows_with_gaps]
         reached = np.empty((encoded.shape[0], len(self._trees)), dtype=int)
         for index, tree in enumerate(self._trees):
             reached[:, index] = conjunction_at[index, tree.apply(encoded, check_input=False)]
-        if len(rows_with_gaps):
-            tested = self._tested_columns()
-            for leaves in reached.T:
-                blocked = tested[leaves[rows_with_gaps]].multiply(gaps).sum(axis=1) > 0
-                leaves[rows_with_gaps[blocked]] = NO_PATTERN
+        gaps = find_gaps(encoded)
+        if gaps.nnz:
+            for index, tree in enumerate(self._trees):
+                reached[_meets_a_gap(tree, encoded, gaps), index] = NO_PATTERN
 
         found = reached != NO_PATTERN
         row_starts = np.concatenate([[0], np.cumsum(found.sum(axis=1))])
         return sparse.csr_array(
             (np.ones(row_starts[-1], dtype=bool), reached[found], row_starts),
-            shape=(len(reached), len(self.conjunctions)),
+            shape=(len(reached), len(self._places)),
         )
 
-    def _tested_columns(self) -> sparse.csr_array:
-        """Conjunctions × encoded columns, with an empty last row for NO_PATTERN.
 
-        A nominal feature's columns all have the same gaps, so any one of them stands for it.
-        """
-        positions = {
-            column.feature if isinstance(column, Item) else column: position
-            for position, column in enumerate(self._columns)
-        }
-        tested = [positions[item.feature] for items in self.conjunctions for item in items]
-        row_starts = np.cumsum([0, *map(len, self.conjunctions), 0])
-        return sparse.csr_array(
-            (np.ones(len(tested), dtype=bool), tested, row_starts),
-            shape=(len(self.conjunctions) + 1, len(self._columns)),
-        )
+def _meets_a_gap(tree: BaseDecisionTree, encoded: Any, gaps: sparse.csr_array) -> np.ndarray:
+    """For each row, whether a node on its way through the tree tests a value that it lacks."""
+    inner = np.flatnonzero(tree.tree_.children_left != LEAF)
+    column_of_node = sparse.csr_array(
+        (np.ones(len(inner)), (inner, tree.tree_.feature[inner])),
+        shape=(tree.tree_.node_count, gaps.shape[1]),
+    )
+    tested = tree.decision_path(encoded, check_input=False) @ column_of_node
+    return gaps.multiply(tested).sum(axis=1) > 0

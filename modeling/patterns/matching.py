@@ -111,8 +111,9 @@ def _pack(flags: np.ndarray) -> np.ndarray:
 
 def _test_nominal(column: np.ndarray, operator: Operator, values: np.ndarray) -> np.ndarray:
     known = pd.notna(column)
-    equal = values[:, None] == np.where(known, column, None)
-    return _pack(known & (equal if operator == "==" else ~equal))
+    equal = np.zeros((len(values), len(column)), dtype=bool)
+    equal[:, known] = values[:, None] == column[known]
+    return _pack(equal if operator == "==" else known & ~equal)
 
 
 def _test_numeric(column: np.ndarray, operator: Operator, thresholds: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -82,10 +83,11 @@ def narrow(items: Items, new: Item) -> Items:
 
 def simplify(items: Iterable[Item]) -> Items:
     """Drop each item that another one implies. The same rows match."""
-    simplified: Items = ()
+    by_feature: dict[str, Items] = {}
     for item in items:
-        simplified = narrow(simplified, item)
-    return simplified
+        earlier = by_feature.get(item.feature)
+        by_feature[item.feature] = narrow(earlier, item) if earlier else (item,)
+    return tuple(chain.from_iterable(by_feature.values()))
 
 
 def count_support(matches: sparse.csr_array, y: np.ndarray) -> np.ndarray:

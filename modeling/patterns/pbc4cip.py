@@ -65,6 +65,8 @@ class PBC4cip(ClassifierMixin, BaseEstimator):
     <anger > 0.5 → hostile (support calm: 0, hostile: 1)>
     """
 
+    _patterns: list[Pattern] | None
+
     def __init__(
         self,
         n_trees: int = 15,
@@ -99,27 +101,32 @@ class PBC4cip(ClassifierMixin, BaseEstimator):
         self.class_prior_ = np.bincount(y) / len(y)
 
         self._forest = PatternForest(table, y, self.n_trees, self.max_depth, self.random_state)
-        support = count_support(self._forest.match(table), y)
-        labels = self.classes_.tolist()
-        patterns = [
-            Pattern(items, dict(zip(labels, shares, strict=True)))
-            for items, shares in zip(self._forest.conjunctions, support.tolist(), strict=True)
-        ]
+        self._support = count_support(self._forest.match(table), y)
         # A leaf that only rows with gaps reached has no support at all.
-        kept = np.flatnonzero(support.any(axis=1))
+        self._keep(np.flatnonzero(self._support.any(axis=1)))
         if self.general_only or self.min_support or self.max_patterns:
-            kept = kept[
+            self._keep(
                 filter_patterns(
-                    [patterns[index] for index in kept],
+                    self.patterns_,
                     general_only=self.general_only,
                     min_support=self.min_support,
                     max_patterns=self.max_patterns,
                 )
-            ]
-        self.patterns_ = [patterns[index] for index in kept]
-        self.votes_ = vote_weights(support[kept], self.class_prior_)
-        self._forest.keep(kept)
+            )
+        self.votes_ = vote_weights(self._support, self.class_prior_)
         return self
+
+    @property
+    def patterns_(self) -> list[Pattern]:
+        """Written out on first use: on a table of words they take far more memory than their trees."""
+        check_is_fitted(self)
+        if self._patterns is None:
+            labels = self.classes_.tolist()
+            self._patterns = [
+                Pattern(items, dict(zip(labels, shares, strict=True)))
+                for items, shares in zip(self._forest.conjunctions(), self._support.tolist(), strict=True)
+            ]
+        return self._patterns
 
     def match(self, X: Any) -> sparse.csr_array:
         """Rows × `patterns_`, true where the pattern matches the row."""
@@ -136,6 +143,11 @@ class PBC4cip(ClassifierMixin, BaseEstimator):
         """The class with the highest score."""
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
+
+    def _keep(self, indices: np.ndarray | list[int]) -> None:
+        self._forest.keep(indices)
+        self._support = self._support[indices]
+        self._patterns = None
 
     def _check_parameters(self) -> None:
         check_scalar(self.n_trees, "n_trees", Integral, min_val=1)

@@ -161,6 +161,11 @@ def test_a_table_without_information_gives_the_majority_class():
     assert model.predict([[0, 0], [np.nan, 0]]).tolist() == ["N", "N"]
 
 
+def test_a_column_of_dates_is_refused_by_name():
+    with pytest.raises(ValueError, match="'posted' holds dates"):
+        PBC4cip().fit(pd.DataFrame({"posted": pd.date_range("2021-01-01", periods=2)}), [0, 1])
+
+
 def test_a_column_of_identifiers_is_refused_by_name():
     table = pd.DataFrame({"id": [f"post {number}" for number in range(1002)]})
     with pytest.raises(ValueError, match="'id' is not numeric and has 1,002 different values"):
