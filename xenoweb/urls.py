@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("annotation.studies.urls")),
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.exporting.urls")),
+    path("", include("annotation.dashboard.urls")),
     path("healthz", health, name="health"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

@@ -1,0 +1,1 @@
+"""Where a study stands: its progress, its backlog and how each expert is doing."""

@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+
+from annotation.access import OVERSEERS, study_page
+from annotation.dashboard.overview import overview_of
+from annotation.dashboard.plots import plots_of
+from annotation.dashboard.steps import steps_for
+from annotation.models import Member
+from annotation.pages import page
+
+
+@study_page(*OVERSEERS)
+def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
+    overview = overview_of(member.study)
+    steps = steps_for(member, overview)
+    return page(
+        request,
+        member,
+        "dashboard/dashboard.html",
+        overview=overview,
+        plots=plots_of(overview),
+        steps=steps,
+        next_step=next(step for step in steps if not step.done),
+    )
