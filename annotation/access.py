@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -68,3 +68,12 @@ def blind_assignments(member: Member) -> QuerySet[Assignment]:
 def posts_open_to(member: Member) -> QuerySet[Post]:
     """The posts on which an admin or reviewer may see labels and the model's opinion."""
     return Post.objects.of(member.study).exclude(id__in=blind_assignments(member).values("post"))
+
+
+def posts_explained_to(member: Member) -> QuerySet[Post]:
+    """The posts on which a member of any role may see the model's opinion. Blind first."""
+    own = member.assignments.filter(post=OuterRef("id"))
+    allowed = Q(Exists(own.filter(Q(state=Assignment.State.LABELLED) | Q(batch__assisted=True))))
+    if member.is_admin or member.is_reviewer:
+        allowed |= ~Exists(own.filter(state=Assignment.State.PENDING))
+    return Post.objects.of(member.study).filter(allowed)

@@ -11,11 +11,16 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
+    path("", include("annotation.labelling.urls")),
+    path("", include("annotation.posts.urls")),
+    path("", include("annotation.review.urls")),
+    path("", include("annotation.batches.urls")),
     path("", include("annotation.people.urls")),
     path("", include("annotation.studies.urls")),
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.exporting.urls")),
     path("", include("annotation.dashboard.urls")),
+    path("", include("annotation.agreement.urls")),
     path("healthz", health, name="health"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 
@@ -28,3 +29,10 @@ def validated(serializer_class: type[serializers.BaseSerializer[Any]], data: Any
     serializer = serializer_class(data=data)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """Let a page's form check an API request, so that its rules are written once."""
+    if not form.is_valid():
+        raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+    return form.cleaned_data

@@ -4,8 +4,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Verdict
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Decision, Label, Post, Verdict
 from annotation.posts.explanation import Explanation
+
+MAX_MARKS = 10_000
 
 
 class VerdictField(serializers.ChoiceField):
@@ -16,6 +18,20 @@ class VerdictField(serializers.ChoiceField):
 
     def to_representation(self, value: str) -> str | None:
         return value or None
+
+
+class MarksField(serializers.ListField):
+    """Marked words, as [start, end] positions in the text."""
+
+    child = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_MARKS, **kwargs)
+
+
+class SecondsField(serializers.FloatField):
+    def __init__(self) -> None:
+        super().__init__(required=False, allow_null=True, min_value=0, max_value=1e9, help_text="Time taken.")
 
 
 class PostSerializer(serializers.ModelSerializer[Post]):
@@ -53,3 +69,30 @@ class ExplanationSerializer(serializers.Serializer[Explanation]):
     model_version = serializers.IntegerField(source="suggestion.version")
     base = serializers.FloatField(source="suggestion.base")
     patterns = PatternVoteSerializer(many=True)
+
+
+class RaterLabelSerializer(serializers.ModelSerializer[Label]):
+    rater = serializers.CharField()
+    discipline = serializers.CharField(source="rater.discipline")
+    marks = MarksField()
+
+    class Meta:
+        model = Label
+        fields = ("rater", "discipline", "value", "note", "marks", "model_visible", "created_at")
+
+
+class DecisionSerializer(serializers.ModelSerializer[Decision]):
+    reviewer = serializers.CharField()
+
+    class Meta:
+        model = Decision
+        fields = ("reviewer", "value", "reason", "created_at")
+
+
+class CaseSerializer(serializers.Serializer[Any]):
+    """A post with each rater's standing label, the latest decision and the model's opinion."""
+
+    post = PostSerializer()
+    labels = RaterLabelSerializer(many=True)
+    decision = DecisionSerializer(allow_null=True)
+    explanation = ExplanationSerializer(allow_null=True)

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotation.jobs.progress import describe, lacks_worker
-from annotation.models import Choice, Job, Status
+from annotation.models import Choice, Job, Label, Status
 
 register = template.Library()
 register.simple_tag(static, name="static")
@@ -69,3 +69,15 @@ def job_box(context: Any, job: Job | None) -> dict[str, Any]:
         "no_worker": lacks_worker(job),
         "csrf_token": context["csrf_token"],
     }
+
+
+@register.filter
+def marked_words(label: Label, text: str) -> list[str]:
+    """The words that an expert marked, with neighbours joined into phrases."""
+    phrases: list[list[int]] = []
+    for start, end in sorted(label.marks):
+        if phrases and not text[phrases[-1][1] : start].strip():
+            phrases[-1][1] = end
+        else:
+            phrases.append([start, end])
+    return [text[start:end] for start, end in phrases]

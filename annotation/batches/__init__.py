@@ -1,0 +1,1 @@
+"""Choosing posts and dealing them out to experts."""

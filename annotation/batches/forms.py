@@ -1,0 +1,77 @@
+from dataclasses import MISSING, fields
+from typing import Any
+
+from django import forms
+
+from annotation.batches.plan import MAX_BATCHES_EACH, MAX_POSTS, Plan
+from annotation.models import Batch, Member, Study
+from annotation.people.members import experts_of
+
+PLAN_DEFAULTS = {field.name: field.default for field in fields(Plan) if field.default is not MISSING}
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+
+class ExpertsField(forms.ModelMultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def label_from_instance(self, expert: Any) -> str:
+        return f"{expert.name} ({expert.discipline})"
+
+
+class PlanForm(forms.Form):
+    experts = ExpertsField(Member.objects.none(), error_messages={"required": "Choose at least one expert."})
+    posts = forms.IntegerField(label="Posts to hand out", min_value=1, max_value=MAX_POSTS)
+    batches_each = forms.IntegerField(
+        label="Batches for each expert", min_value=1, max_value=MAX_BATCHES_EACH
+    )
+    shared_percent = forms.IntegerField(
+        label="Shared posts (%)",
+        min_value=0,
+        max_value=100,
+        help_text="These go to several experts, to measure agreement.",
+    )
+    raters = forms.IntegerField(label="Experts for a shared post", min_value=2, max_value=100)
+    mix_disciplines = forms.BooleanField(label="A shared post goes to different disciplines", required=False)
+    strategy = forms.ChoiceField(label="Which posts", choices=Batch.Strategy)
+    random_percent = forms.IntegerField(
+        label="Drawn at random anyway (%)",
+        min_value=5,
+        max_value=100,
+        help_text="When the model chooses. These posts give a fair measure of its quality.",
+    )
+    gold_each = forms.IntegerField(
+        label="Gold posts in each batch",
+        min_value=0,
+        max_value=100,
+        help_text="Posts with a known answer, mixed in unmarked to check each expert's accuracy.",
+    )
+    calibration = forms.BooleanField(
+        label="Calibration round",
+        required=False,
+        help_text="Every expert gets the same posts, in one batch. Try 30 before the real work starts.",
+    )
+    assisted = forms.BooleanField(
+        label="Show the model's opinion before the expert chooses",
+        required=False,
+        help_text="It pulls labels toward the model, so these labels do not count in agreement.",
+    )
+    due = forms.DateField(label="Due date (optional)", required=False, widget=DateInput)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self.fields["experts"].queryset = experts_of(study)  # type: ignore[attr-defined]
+
+
+class DueDateForm(forms.Form):
+    due = forms.DateField(label="Due date", required=False, widget=DateInput)
+
+
+class ReassignForm(forms.Form):
+    expert = forms.ModelChoiceField(Member.objects.none(), label="Give them to", empty_label=None)
+
+    def __init__(self, data: Any, batch: Batch) -> None:
+        super().__init__(data)
+        self.fields["expert"].queryset = experts_of(batch.study).exclude(id=batch.expert_id)  # type: ignore[attr-defined]

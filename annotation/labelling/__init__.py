@@ -1,0 +1,1 @@
+"""An expert's queue, labels and history."""

@@ -1,0 +1,40 @@
+"""What an expert labels next. Nothing here may carry a label or a score."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from annotation.batches.progress import batches_with_progress
+from annotation.models import Assignment, Choice, Member
+
+# Enough to carry on for some minutes without a network.
+FETCHED_AHEAD = 60
+
+
+def next_posts(expert: Member, count: int) -> list[dict[str, Any]]:
+    allowance = left_today(expert)
+    pending = Assignment.objects.filter(expert=expert, state=Assignment.State.PENDING).order_by("id")
+    rows = pending.values_list("post", "post__text", "batch__number", "batch__assisted")
+    return [
+        {"id": post_id, "text": text, "batch": batch, "assisted": assisted}
+        for post_id, text, batch, assisted in rows[: count if allowance is None else min(count, allowance)]
+    ]
+
+
+def left_today(expert: Member) -> int | None:
+    """The daily cap limits what is handed out. It never refuses a label that was already made."""
+    if expert.study.daily_cap is None:
+        return None
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    today = expert.labels.filter(created_at__gte=midnight).exclude(value=Choice.UNDO)
+    return max(expert.study.daily_cap - today.values("post").distinct().count(), 0)
+
+
+def work_of(expert: Member, count: int) -> dict[str, Any]:
+    """The next posts, and where the expert stands."""
+    batches = batches_with_progress(expert.study).filter(expert=expert)
+    return {
+        "posts": next_posts(expert, count),
+        "batches": list(batches.values("number", "due", "pending", "labelled", "skipped")),
+        "left_today": left_today(expert),
+    }

@@ -1,0 +1,110 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.exceptions import NotFound
+
+from annotation.access import ANY_ROLE, OVERSEERS, posts_explained_to, posts_open_to
+from annotation.api.views import StudyView, cleaned
+from annotation.models import Comment, Post, Status, Verdict
+from annotation.posts.explanation import Explanation, explanations_for
+from annotation.posts.forms import SearchForm
+from annotation.posts.history import history_of
+from annotation.posts.search import search
+from annotation.posts.serializers import CaseSerializer, ExplanationSerializer, PostSerializer
+from annotation.review.actions import MAX_TEXT_LENGTH, add_comment
+from annotation.review.cases import Case, cases_for
+
+
+class SearchSerializer(serializers.Serializer[Any]):
+    q = serializers.CharField(required=False, help_text="Words in the text, or a source id.")
+    status = serializers.ChoiceField(Status.choices, required=False)
+    label = serializers.ChoiceField(Verdict.choices, required=False)  # type: ignore[assignment]
+    expert = serializers.IntegerField(required=False, help_text="A member id.")
+    batch = serializers.IntegerField(required=False, help_text="A batch number.")
+    pattern = serializers.IntegerField(required=False, help_text="A pattern's number in the active model.")
+
+
+class StepSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField()
+    who = serializers.CharField()
+    value = serializers.CharField()
+    remark = serializers.CharField(allow_blank=True)
+    model_visible = serializers.BooleanField()
+    guidelines_version = serializers.IntegerField(allow_null=True)
+    created_at = serializers.DateTimeField()
+
+
+class CommentSerializer(serializers.ModelSerializer[Comment]):
+    author = serializers.CharField(read_only=True)
+    text = serializers.CharField(max_length=MAX_TEXT_LENGTH)
+
+    class Meta:
+        model = Comment
+        fields = ("author", "text", "created_at")
+        read_only_fields = ("created_at",)
+
+
+@extend_schema_view(get=extend_schema(parameters=[SearchSerializer]))
+class PostList(StudyView, generics.ListAPIView[Post]):
+    """Search the posts. Those still waiting in your own batches are left out."""
+
+    roles = OVERSEERS
+    serializer_class = PostSerializer
+
+    def get_queryset(self) -> QuerySet[Post]:
+        return search(self.member, **cleaned(SearchForm(self.request.query_params, self.study)))
+
+
+class OnePost(StudyView):
+    roles = OVERSEERS
+
+    def get_post(self) -> Post:
+        return get_object_or_404(posts_open_to(self.member), id=self.kwargs["post_id"])
+
+
+class PostDetail(OnePost, generics.RetrieveAPIView[Any]):
+    """A post with its labels, decision and explanation."""
+
+    serializer_class = CaseSerializer
+
+    def get_object(self) -> Case:
+        return cases_for(self.member, [self.get_post()])[0]
+
+
+class PostHistory(OnePost, generics.ListAPIView[Any]):
+    """Every label and decision that a post ever got, oldest first."""
+
+    serializer_class = StepSerializer
+
+    def get_queryset(self) -> Any:
+        return history_of(self.get_post())
+
+
+class PostComments(OnePost, generics.ListCreateAPIView[Comment]):
+    """A post's discussion among reviewers and admins."""
+
+    serializer_class = CommentSerializer
+
+    def get_queryset(self) -> QuerySet[Comment]:
+        return self.get_post().comments.select_related("author").order_by("id")
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = add_comment(
+            author=self.member, post=self.get_post(), **serializer.validated_data
+        )
+
+
+class PostExplanation(StudyView, generics.RetrieveAPIView[Any]):
+    """The patterns that voted on a post. An expert gets them once their label is saved."""
+
+    roles = ANY_ROLE
+    serializer_class = ExplanationSerializer
+
+    def get_object(self) -> Explanation:
+        post = get_object_or_404(posts_explained_to(self.member), id=self.kwargs["post_id"])
+        if found := explanations_for(self.member, [post]).get(post.id):
+            return found
+        raise NotFound("No model has read this post yet.")

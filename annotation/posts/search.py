@@ -1,0 +1,34 @@
+from django.db.models import Q, QuerySet
+
+from annotation.access import posts_open_to
+from annotation.models import Assignment, Label, Member, Post, Suggestion
+
+
+def search(
+    member: Member,
+    *,
+    q: str = "",
+    status: str = "",
+    label: str = "",
+    expert: int | None = None,
+    batch: int | None = None,
+    pattern: int | None = None,
+) -> QuerySet[Post]:
+    """The posts that pass every filter given, in the order in which they were imported."""
+    study = member.study
+    posts = posts_open_to(member)
+    if q:
+        posts = posts.filter(Q(text__icontains=q) | Q(source_id=q))
+    if status:
+        posts = posts.filter(status=status)
+    if label:
+        posts = posts.filter(label=label)
+    if expert:
+        posts = posts.filter(id__in=Label.objects.filter(rater=expert).values("post"))
+    if batch:
+        in_batch = Assignment.objects.filter(batch__study=study, batch__number=batch)
+        posts = posts.filter(id__in=in_batch.values("post"))
+    if pattern is not None:
+        matching = Suggestion.objects.of(study).filter(patterns__contains=f" {pattern} ")
+        posts = posts.filter(id__in=matching.values("post"))
+    return posts.order_by("id")
