@@ -13,6 +13,7 @@ from annotation.errors import Refused
 
 COMMAND_MODULES = {
     "start": "start",
+    "agreement": "agreement",
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",
