@@ -14,11 +14,15 @@ from annotation.errors import Refused
 COMMAND_MODULES = {
     "start": "start",
     "agreement": "agreement",
+    "backup": "backup",
+    "restore": "restore",
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",
     "export": "export",
 }
+# These must see the database as it is, and migrate it themselves.
+BEFORE_MIGRATION = ("backup", "restore")
 
 
 class Commands(click.Group):
@@ -33,11 +37,13 @@ class Commands(click.Group):
 
 @click.group(cls=Commands)
 @click.version_option(package_name="xenoweb")
-def xenoweb() -> None:
+@click.pass_context
+def xenoweb(context: click.Context) -> None:
     """Build an expert-labelled xenophobia data set and a classifier you can read."""
     from xenoweb.upgrade import migrate
 
-    migrate()
+    if context.invoked_subcommand not in BEFORE_MIGRATION:
+        migrate()
 
 
 def main() -> None:
