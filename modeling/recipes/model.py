@@ -1,0 +1,220 @@
+"""A trained model of either recipe: patterns with constant contributions, stored as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import orjson
+from scipy import sparse
+from scipy.special import expit
+
+from modeling.features import PostFeatures, extract, feature_version
+from modeling.patterns import Item, Matcher
+from modeling.recipes.columns import Columns
+from modeling.recipes.settings import LABELS, Settings
+from modeling.recipes.vocabulary import is_phrase, pattern_key, technical
+
+FORMAT = "xenoweb-model"
+FORMAT_VERSION = 1
+_CHUNK_POSTS = 4096
+
+
+class UnknownFormat(ValueError):
+    """The file is not a model that this version of Xenoweb can read."""
+
+
+@dataclass(frozen=True)
+class ModelPattern:
+    conditions: tuple[Item, ...]
+    sentence: str
+    # Shares of the study's posts. Both are 0 for a pattern that only counterexamples taught.
+    support: dict[str, float]
+    contribution: float
+
+    @cached_property
+    def key(self) -> str:
+        """The same for the same pattern in every version."""
+        return pattern_key(self.conditions)
+
+    @cached_property
+    def items(self) -> list[str]:
+        return [technical(condition) for condition in self.conditions]
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.contribution > 0]
+
+    @property
+    def only_in_counterexamples(self) -> bool:
+        return not any(self.support.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    label: str | None
+    score: float | None  # the chance that the post is xenophobic
+    base: float
+    reason: str  # why there is no label, or empty
+    patterns: list[int]  # places in Model.patterns, strongest first
+    spans: list[tuple[int, int, int]]  # start and end in the original text, and the pattern's place
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A post is xenophobic when its margin, `base` plus the contributions of its patterns, is positive."""
+
+    settings: Settings
+    feature_version: str
+    columns: Columns
+    patterns: list[ModelPattern]  # strongest first
+    base: float
+    # A post's score is the logistic function of slope × margin + offset.
+    slope: float
+    offset: float
+
+    @property
+    def threshold(self) -> float:
+        """The score above which the label is xenophobic."""
+        return float(expit(self.offset))
+
+    def predict_texts(self, texts: Sequence[str]) -> list[Prediction]:
+        if self.feature_version != feature_version():
+            raise ValueError(
+                f"This model learned from features of version {self.feature_version}, and this installation "
+                f"computes version {feature_version()}. Retrain it, or use the Xenoweb that trained it."
+            )
+        return self.predict(extract(texts))
+
+    def predict(self, features: Sequence[PostFeatures]) -> list[Prediction]:
+        return [prediction for chunk in _chunks(features) for prediction in self._predict_chunk(chunk)]
+
+    def margins(self, features: Sequence[PostFeatures]) -> np.ndarray:
+        """Each post's margin, even where `predict` gives no opinion."""
+        parts = [self._margins(self._match(chunk)[0]) for chunk in _chunks(features)]
+        return np.concatenate([np.empty(0), *parts])
+
+    def scores(self, margins: np.ndarray) -> np.ndarray:
+        return expit(self.slope * margins + self.offset)
+
+    def _predict_chunk(self, posts: Sequence[PostFeatures]) -> list[Prediction]:
+        matches, places = self._match(posts)
+        margins = self._margins(matches)
+        verdicts = zip((margins > 0).tolist(), self.scores(margins).tolist(), strict=True)
+        numbers = matches.indices.tolist()
+        voters = [numbers[start:end] for start, end in pairwise(matches.indptr.tolist())]
+        phrases = self._phrases_of_patterns
+
+        predictions = []
+        for post, (is_xenophobic, score), voted, found in zip(posts, verdicts, voters, places, strict=True):
+            if post.unusable:
+                predictions.append(Prediction(None, None, self.base, post.unusable, [], []))
+                continue
+            spans = [
+                (start, end, number)
+                for number in voted
+                for column in phrases[number]
+                for start, end in found.get(column, ())
+            ]
+            predictions.append(Prediction(LABELS[is_xenophobic], score, self.base, "", voted, spans))
+        return predictions
+
+    def _match(self, posts: Sequence[PostFeatures]) -> tuple[sparse.csr_array, list[dict]]:
+        table, places = self.columns.read(posts)
+        matches = self._matcher.match(table, self.columns.names)
+        matches.sort_indices()
+        return matches, places
+
+    def _margins(self, matches: sparse.csr_array) -> np.ndarray:
+        return self.base + matches @ self._contributions
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher([pattern.conditions for pattern in self.patterns])
+
+    @cached_property
+    def _contributions(self) -> np.ndarray:
+        return np.array([pattern.contribution for pattern in self.patterns])
+
+    @cached_property
+    def _phrases_of_patterns(self) -> list[list[str]]:
+        return [
+            [item.feature for item in pattern.conditions if is_phrase(item.feature) and item.operator == ">"]
+            for pattern in self.patterns
+        ]
+
+    def to_json(self) -> str:
+        stored = {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "settings": asdict(self.settings),
+            "feature_version": self.feature_version,
+            "base": self.base,
+            "slope": self.slope,
+            "offset": self.offset,
+            "patterns": [
+                {
+                    "sentence": pattern.sentence,
+                    "conditions": [list(item) for item in pattern.conditions],
+                    "support": pattern.support,
+                    "contribution": pattern.contribution,
+                }
+                for pattern in self.patterns
+            ],
+            "columns": self.columns.to_dict(),
+        }
+        return orjson.dumps(stored).decode()
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            stored = orjson.loads(text)
+        except orjson.JSONDecodeError as error:
+            raise UnknownFormat(f"This is not a Xenoweb model: it is not JSON ({error}).") from error
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise UnknownFormat("This JSON is not a Xenoweb model.")
+        if stored.get("format_version") != FORMAT_VERSION:
+            raise UnknownFormat(
+                f"This model is stored in format {stored.get('format_version')}, and this version of Xenoweb "
+                f"reads only format {FORMAT_VERSION}."
+            )
+        try:
+            return cls._from_dict(stored)
+        except (KeyError, TypeError) as error:
+            raise UnknownFormat(f"This Xenoweb model is incomplete or damaged: {error!r}.") from error
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls.from_json(Path(path).read_bytes())
+
+    @classmethod
+    def _from_dict(cls, stored: dict) -> Self:
+        patterns = [
+            ModelPattern(
+                tuple(Item(*condition) for condition in pattern["conditions"]),
+                pattern["sentence"],
+                pattern["support"],
+                pattern["contribution"],
+            )
+            for pattern in stored["patterns"]
+        ]
+        return cls(
+            settings=Settings(**stored["settings"]),
+            feature_version=stored["feature_version"],
+            columns=Columns.from_dict(stored["columns"]),
+            patterns=patterns,
+            base=stored["base"],
+            slope=stored["slope"],
+            offset=stored["offset"],
+        )
+
+
+def strongest_first(patterns: Sequence[ModelPattern]) -> list[ModelPattern]:
+    return sorted(patterns, key=lambda pattern: -abs(pattern.contribution))
+
+
+def _chunks(posts: Sequence[PostFeatures]) -> list[Sequence[PostFeatures]]:
+    return [posts[start : start + _CHUNK_POSTS] for start in range(0, len(posts), _CHUNK_POSTS)]

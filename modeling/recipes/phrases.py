@@ -1,0 +1,95 @@
+"""Phrases are runs of lemmas. Find the common ones, find where they occur, and word them as people do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from modeling.features import PostFeatures
+
+Phrase = tuple[str, ...]
+
+# Stands between posts, so that no phrase runs from one into the next. No lemma is empty.
+_GAP = ""
+
+
+class Occurrences(NamedTuple):
+    """One entry each time that a phrase occurs."""
+
+    rows: np.ndarray
+    first_words: np.ndarray  # the place of the phrase's first word among the post's lemmas
+    phrases: np.ndarray
+
+    def table(self, row_count: int, phrase_count: int) -> sparse.csr_array:
+        """Posts × phrases, true where the post has the phrase."""
+        flags = np.ones(len(self.rows), dtype=bool)
+        return sparse.csr_array((flags, (self.rows, self.phrases)), shape=(row_count, phrase_count))
+
+
+def find_phrases(posts: Sequence[PostFeatures], phrases: Sequence[Phrase]) -> Occurrences:
+    words = _run_together(posts)
+    numbers = {phrase: number for number, phrase in enumerate(phrases)}
+    places, found = [np.empty(0, dtype=np.intp)], [np.empty(0, dtype=np.intp)]
+    for length in sorted(set(map(len, phrases))):
+        runs = zip(*(words[offset:] for offset in range(length)), strict=False)
+        matches = np.fromiter(map(numbers.get, runs, repeat(-1)), dtype=np.intp)
+        places.append(np.flatnonzero(matches >= 0))
+        found.append(matches[places[-1]])
+    place = np.concatenate(places)
+    starts = np.cumsum([0, *(len(post.lemmas) + 1 for post in posts)])
+    rows = np.searchsorted(starts, place, side="right") - 1
+    return Occurrences(rows, place - starts[rows], np.concatenate(found))
+
+
+def phrase_table(posts: Sequence[PostFeatures], phrases: Sequence[Phrase]) -> sparse.csr_array:
+    return find_phrases(posts, phrases).table(len(posts), len(phrases))
+
+
+def common_phrases(posts: Sequence[PostFeatures], longest: int, min_count: int) -> list[Phrase]:
+    """Every phrase of up to `longest` words that occurs `min_count` times, in alphabetical order."""
+    words = _run_together(posts)
+    numbers: dict[str, int] = {_GAP: 0}
+    word_numbers = np.array([numbers.setdefault(word, len(numbers)) for word in words], dtype=np.int64)
+
+    # Runs are counted as numbers, since millions of tuples would not fit in memory.
+    phrases = []
+    places = np.arange(len(words))
+    runs = np.zeros(len(words), dtype=np.int64)
+    for length in range(1, longest + 1):
+        last_words = word_numbers[places + length - 1]
+        places, runs = places[last_words > 0], (runs * len(numbers) + last_words)[last_words > 0]
+        _, firsts, runs, counts = np.unique(runs, return_index=True, return_inverse=True, return_counts=True)
+        phrases += [tuple(words[place : place + length]) for place in places[firsts[counts >= min_count]]]
+        is_common = counts[runs] >= min_count
+        places, runs = places[is_common], runs[is_common]
+    return sorted(phrases)
+
+
+def contains_any(phrase: Phrase, parts: set[Phrase]) -> bool:
+    ends = range(1, len(phrase) + 1)
+    return bool(parts) and any(phrase[start:end] in parts for end in ends for start in range(end))
+
+
+def commonest_wordings(
+    phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]
+) -> dict[Phrase, str]:
+    """How each phrase is most often written: “send them back” for the lemmas send, they, back."""
+    wordings: dict[Phrase, Counter[str]] = defaultdict(Counter)
+    for row, first, number in np.column_stack(find_phrases(posts, phrases)).tolist():
+        phrase, spans = phrases[number], posts[row].spans
+        written = texts[row][spans[first][0] : spans[first + len(phrase) - 1][1]]
+        # Words that a link, a mention or punctuation keeps apart do not read as one phrase.
+        if all(character.isalnum() or character in " '’-#" for character in written):
+            wordings[phrase][" ".join(written.split())] += 1
+    return {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
+
+
+def _run_together(posts: Iterable[PostFeatures]) -> list[str]:
+    words: list[str] = []
+    for post in posts:
+        words += post.lemmas
+        words.append(_GAP)
+    return words
