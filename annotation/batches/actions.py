@@ -7,6 +7,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotation.batches.choosing import choose_gold, choose_posts, handed_out
 from annotation.batches.plan import Plan
+from annotation.bulk import insert_rows
 from annotation.errors import Conflict, Refused
 from annotation.models import Assignment, Batch, Member, Status, Study
 from annotation.studies.actions import lock_study
@@ -55,11 +56,10 @@ def fill(batch: Batch, items: Sequence[tuple[int, bool, str]]) -> None:
     batch.save()
     withdrawn = dict(batch.expert.assignments.filter(state=WITHDRAWN).values_list("post", "id"))
     Assignment.objects.filter(id__in=[withdrawn[item[0]] for item in items if item[0] in withdrawn]).delete()
-    Assignment.objects.bulk_create(
-        Assignment(
-            batch=batch, expert=batch.expert, post_id=post_id, drawn_at_random=at_random, gold_label=gold
-        )
-        for post_id, at_random, gold in items
+    insert_rows(
+        Assignment,
+        ["batch", "expert", "state", "post", "drawn_at_random", "gold_label"],
+        [(batch.id, batch.expert_id, PENDING.value, *item) for item in items],
     )
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation.batches.plan import Plan
+from annotation.bulk import let_others_write
 from annotation.errors import Refused
 from annotation.models import Assignment, Batch, Member, Post, Status, Study, Suggestion, Verdict
 
@@ -51,6 +52,7 @@ def gather_pool(study: Study) -> list[int]:
             copies.append(Post(id=post_id, same_as_id=original))
     for start in range(0, len(copies), LINKED_AT_ONCE):
         link_copies(copies[start : start + LINKED_AT_ONCE])
+        let_others_write()
     return pool
 
 

@@ -11,6 +11,7 @@ from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
 
 SHOWN_ON_EACH_SIDE = 3
+MAX_DECIMALS = 8
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,11 @@ def explain(
 
     # The paper's votes are tiny fractions, so the number of decimals follows the largest figure.
     largest = max([abs(suggestion.base), *(abs(pattern.contribution) for pattern in voters)]) or 1
-    decimals = max(2, 1 - math.floor(math.log10(largest)))
+    decimals = min(max(2, 1 - math.floor(math.log10(largest))), MAX_DECIMALS)
+    # Rounding must not carry a close vote across zero.
+    exact = suggestion.base + sum(pattern.contribution for pattern in voters)
+    while decimals < MAX_DECIMALS and 0 < abs(exact) <= (len(shown) + 2) / 2 * 10**-decimals:
+        decimals += 1
 
     def points(value: float) -> Decimal:
         return round(Decimal(value), decimals)

@@ -1,3 +1,5 @@
+from copy import copy
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -35,7 +37,8 @@ def enter_study(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(Role.ADMIN)
 def study_settings(request: HttpRequest, member: Member) -> HttpResponse:
-    form = SettingsForm(submitted(request), initial=vars(member.study))
+    # A copy, because a form changes its instance even when it is refused.
+    form = SettingsForm(submitted(request), instance=copy(member.study))
     if form.is_valid():
         with refusal_on(form):
             actions.change_settings(by=member, **form.cleaned_data)

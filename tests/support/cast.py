@@ -5,7 +5,10 @@ import uuid
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.models import Label, Post
+from annotation.batches.actions import create_batches
+from annotation.batches.plan import Plan
+from annotation.labelling.actions import save_label
+from annotation.models import Label, Post, Suggestion, SuggestionPattern
 from annotation.people.members import add_member
 from annotation.posts.fingerprint import fingerprint
 from annotation.posts.state import refresh_states
@@ -52,3 +55,45 @@ def add_label(member, post, value, **fields):
     refresh_states([post])
     post.refresh_from_db()
     return label
+
+
+def hand_out(admin, *experts, **options):
+    """One batch each, of all the posts that are free. Unless told otherwise, every expert gets them all."""
+    shared = {"shared_percent": 100, "raters": len(experts)}
+    plan = Plan(**{"experts": experts, "posts": 10_000, "batches_each": 1, **shared, **options})
+    return create_batches(by=admin, plan=plan, seed=0)
+
+
+def answer(expert, post, value, **fields):
+    """A label on a post in the expert's batch."""
+    label = save_label(expert=expert, post_id=post.id, value=value, **{"key": uuid.uuid4(), **fields})
+    post.refresh_from_db()
+    return label
+
+
+def add_opinions(study, scores):
+    """A made-up model whose one pattern matches the first word of each post in {post: score}."""
+    study.model_version += 1
+    study.save(update_fields=["model_version"])
+    version = {"study": study, "version": study.model_version}
+    SuggestionPattern.objects.create(
+        **version,
+        number=0,
+        sentence="says a telling word",
+        support_xenophobic=0.11,
+        support_other=0.002,
+        contribution=2.4,
+    )
+    for post, score in scores.items():
+        Suggestion.objects.create(
+            **version,
+            post=post,
+            label="xenophobic" if score > 0.5 else "non-xenophobic",
+            score=score,
+            held_out_score=score,
+            margin=abs(score - 0.5),
+            novelty=score,
+            base=-1.9,
+            patterns=" 0 ",
+            spans=[[0, len(post.text.split()[0]), 0]],
+        )

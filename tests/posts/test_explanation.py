@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.models import Suggestion, SuggestionPattern
+from annotation.posts.explanation import explain, explanations_for, split_at
+from tests.support.cast import add_label, add_opinions, add_posts
+
+weights = st.floats(-5, 5)
+
+
+@given(weights, st.lists(weights, max_size=15))
+def test_the_printed_points_add_up_and_agree_with_the_verdict(base, contributions):
+    exact = base + sum(contributions)
+    patterns = [
+        SuggestionPattern(id=n, number=n, contribution=value) for n, value in enumerate(contributions, 1)
+    ]
+    shown = explain(
+        "text", Suggestion(base=base, label="xenophobic" if exact > 0 else "non-xenophobic"), patterns
+    )
+    assert shown.base + shown.rest + sum(line.points for line in shown.lines) == shown.total
+    assert float(shown.total) == pytest.approx(exact, abs=0.05)
+    assert (shown.total > 0) == (exact > 0) or abs(exact) < 1e-6
+
+
+@given(st.text(max_size=30), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40), st.just("for"))))
+def test_highlighting_never_changes_the_text(text, spans):
+    assert "".join(segment.text for segment in split_at(text, spans)) == text
+
+
+def test_similar_posts_do_not_show_an_expert_a_peers_label(study, expert, peer, reviewer):
+    post, by_peer = add_posts(study, 2)
+    [imported] = add_posts(study, 1, imported_label="xenophobic")
+    add_label(peer, by_peer, "non-xenophobic")
+    add_opinions(study, {post: 0.9})
+    Suggestion.objects.update(similar=[by_peer.id, imported.id])
+    assert explanations_for(expert, [post])[post.id].similar == [imported]
+    assert explanations_for(reviewer, [post])[post.id].similar == [by_peer, imported]
