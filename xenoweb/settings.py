@@ -130,6 +130,16 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "people/locked_out.html"
 AXES_USERNAME_CALLABLE = "annotation.people.accounts.attempted_username"
 
+OIDC_ISSUER = env.str("XENOWEB_OIDC_ISSUER", "")
+if OIDC_ISSUER:
+    OIDC_RP_CLIENT_ID = env.str("XENOWEB_OIDC_CLIENT_ID", "")
+    OIDC_RP_CLIENT_SECRET = env.str("XENOWEB_OIDC_CLIENT_SECRET", "")
+    if not (OIDC_RP_CLIENT_ID and OIDC_RP_CLIENT_SECRET):
+        raise ImproperlyConfigured("Set XENOWEB_OIDC_CLIENT_ID and XENOWEB_OIDC_CLIENT_SECRET as well.")
+    if not OIDC_ISSUER.startswith(("https://", "http://127.0.0.1:", "http://localhost:")):
+        raise ImproperlyConfigured("XENOWEB_OIDC_ISSUER must start with https://.")
+    AUTHENTICATION_BACKENDS.insert(0, "annotation.people.oidc.Backend")
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "annotation.people.tokens.TokenAuthentication",
@@ -154,11 +164,11 @@ SPECTACULAR_SETTINGS = {
 
 # Named by path, so that the web process never imports what a job needs.
 JOB_HANDLERS: dict[str, str] = {
-    # kinds
+    "import": "annotation.importing.actions.run_import",
 }
 # Called without arguments at every sweep.
 PERIODIC_TASKS: list[str] = [
-    # tasks
+    "annotation.importing.actions.discard_stale_uploads",
 ]
 # A running job, or a worker, that has been silent for this long is taken for dead.
 JOB_SILENCE = timedelta(seconds=env.float("XENOWEB_JOB_SILENCE", 40))

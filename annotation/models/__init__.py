@@ -1,5 +1,6 @@
 from annotation.models.batches import Assignment, Batch
 from annotation.models.files import FileChunk, StoredFile
+from annotation.models.identities import Identity
 from annotation.models.imports import Import, Upload
 from annotation.models.jobs import Job, Worker
 from annotation.models.labels import Choice, Comment, Decision, Label
@@ -21,6 +22,7 @@ __all__ = [
     "Event",
     "FileChunk",
     "Guidelines",
+    "Identity",
     "Import",
     "Invitation",
     "Job",
