@@ -16,6 +16,7 @@ COMMAND_MODULES = {
     "agreement": "agreement",
     "backup": "backup",
     "restore": "restore",
+    "import": "import_posts",
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",

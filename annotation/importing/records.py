@@ -39,6 +39,9 @@ class Record:
     # These come only from Xenoweb's own exports.
     exported: bool = False
     erased: bool = False
+    # The post's number in the exporting study, and that of the post whose near-copy it is.
+    number: int | None = None
+    copy_of: int | None = None
 
     @property
     def key(self) -> str:

@@ -1,0 +1,66 @@
+"""Uploading a file and importing it."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.errors import Conflict, Refused
+from annotation.importing.limits import MAX_FILE_BYTES
+from annotation.importing.options import Options
+from annotation.importing.reading import read_records
+from annotation.importing.records import Notes
+from annotation.importing.storing import LANE, store
+from annotation.jobs import queue, runner
+from annotation.models import Import, Job, Member, StoredFile, Study, Upload
+
+UPLOAD_LIFETIME = timedelta(hours=24)
+
+
+def upload_file(*, study: Study, stream: IO[bytes], name: str, size: int) -> Upload:
+    if size > MAX_FILE_BYTES:
+        raise Refused(f"{name} is larger than {MAX_FILE_BYTES >> 30} GB. Compress it or split it.")
+    # Names from some systems hold bytes that a database cannot store.
+    name = "".join(character if character.isprintable() else "?" for character in name)
+    upload = study.uploads.create(file=StoredFile.objects.create(name=name[-255:]))
+    upload.file.append(stream)
+    return upload
+
+
+@transaction.atomic
+def start_import(*, upload: Upload, options: Options, by: Member | None) -> Job:
+    title = f"Import of {upload.file.name}"
+    job = queue.enqueue(study=upload.study, kind="import", title=title, by=by, lane=LANE, **asdict(options))
+    if not Upload.objects.filter(id=upload.id, job=None).update(job=job):
+        raise Conflict("This file is already being imported.")
+    return job
+
+
+def run_import(job: Job) -> dict[str, Any]:
+    # The worker may have stopped between publishing the posts and ending the job.
+    if done := Import.objects.filter(job=job).first():
+        return done.summary
+    stored = Upload.objects.get(job=job).file
+    options, notes = Options(**job.params), Notes()
+    with NamedTemporaryFile() as copy:
+        stored.copy_to(copy)
+        records = read_records(copy.name, stored.name, options, notes)
+        try:
+            summary = store(job, records, name=stored.name, notes=notes, keep_first=options.keep_first)
+        except Refused as refusal:
+            runner.report(job, "Tidying up")
+            stored.discard()
+            raise Refused(f"{refusal} Nothing was imported.") from None
+    stored.discard()
+    return summary
+
+
+def discard_stale_uploads() -> None:
+    """Those that nobody went on with, and those whose job was cancelled or failed."""
+    abandoned = Q(job=None, file__created_at__lt=timezone.now() - UPLOAD_LIFETIME)
+    for upload in Upload.objects.filter(abandoned | Q(job__finished_at__isnull=False)).select_related("file"):
+        upload.file.discard()

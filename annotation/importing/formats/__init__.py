@@ -1,0 +1,1 @@
+"""Each kind of file, read as rows of named cells."""

@@ -1,0 +1,85 @@
+"""What every format is read into, and how a grid of cells finds its header."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from annotation.errors import Refused
+from annotation.importing.columns import find_column
+from annotation.importing.limits import MAX_COLUMNS
+from annotation.importing.options import Options
+
+# How far down a header may be, below titles and notes.
+HEADER_ROWS = 50
+
+Row = dict[str, Any]
+NumberedCells = tuple[int, Sequence[Any]]
+
+
+@dataclass
+class Table:
+    columns: list[str]
+    # Each with its place, such as "row 3". Rows from JSON may bring further columns.
+    rows: Iterator[tuple[str, Row]]
+    is_csv: bool = False
+
+
+def table_of(grid: Iterable[NumberedCells], options: Options) -> Table:
+    filled = (line for line in grid if not is_blank(line[1]))
+    head = list(islice(filled, HEADER_ROWS))
+    if not head:
+        raise Refused("It is empty.")
+    if options.no_header:
+        header: Sequence[Any] = [""] * max(len(cells) for _, cells in head)
+    else:
+        position = header_position([cells for _, cells in head], options) or 0
+        header, head = head[position][1], head[position + 1 :]
+    if len(header) > MAX_COLUMNS:
+        raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
+    columns = column_names(header)
+    return Table(columns, named_rows(chain(head, filled), header, columns))
+
+
+def is_blank(cells: Sequence[Any]) -> bool:
+    for cell in cells:  # noqa: SIM110 (this runs for every row, and a generator is slower)
+        if not isinstance(cell, str) or cell.strip():
+            return False
+    return True
+
+
+def header_position(lines: Sequence[Sequence[Any]], options: Options) -> int | None:
+    """The first line that names a text column, unless it is a title above a wider one that does."""
+    names = [[str(cell) for cell in cells if str(cell).strip()] for cells in lines]
+    found = [place for place, line in enumerate(names) if find_column("text", line, options.text_column)]
+    if not found:
+        return None
+    with_ids = [place for place in found if find_column("id", names[place])]
+    return (with_ids or [place for place in found if len(names[place]) > 1] or found)[0]
+
+
+def column_names(header: Sequence[Any]) -> list[str]:
+    names: list[str] = []
+    for number, cell in enumerate(header, start=1):
+        name = str(cell).strip() or f"column {number}"
+        names.append(f"{name} ({number})" if name in names else name)
+    return names
+
+
+def named_rows(
+    lines: Iterable[NumberedCells], header: Sequence[Any], columns: list[str]
+) -> Iterator[tuple[str, Row]]:
+    for number, cells in lines:
+        if len(cells) > len(columns) and not is_blank(cells[len(columns) :]):
+            raise Refused(
+                f"In row {number}: there are {len(cells)} cells, but only {len(columns)} columns. "
+                "A text with a comma or another separator needs quotes around it."
+            )
+        if len(cells) < len(columns) and not is_blank(header[len(cells) :]):
+            raise Refused(
+                f"In row {number}: only {len(cells)} of the {len(columns)} cells are there. "
+                "The file may be cut short, or a text with a line break may lack quotes around it."
+            )
+        # Files that were joined end to end repeat their header.
+        if cells != header or len(header) == 1:
+            yield f"row {number}", dict(zip(columns, cells, strict=False))

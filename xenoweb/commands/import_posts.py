@@ -1,0 +1,81 @@
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from django.db import transaction
+
+from annotation.errors import Refused
+from annotation.importing.actions import start_import, upload_file
+from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, NONE, Options
+from annotation.models import Study
+from annotation.studies.actions import create_study, lock_study
+from xenoweb.commands import finish, study_option
+
+
+def column_options(function: Callable[..., None]) -> Callable[..., None]:
+    for role, content in reversed(COLUMN_ROLES.items()):
+        explanation = f"The column with {content}{'' if role == 'text' else f', or {NONE}'}."
+        function = click.option(f"--{role}-column", default="", metavar="NAME", help=explanation)(function)
+    return function
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@study_option
+@column_options
+@click.option("--per-rater-column", multiple=True, metavar="NAME", help="One rater's labels. Repeatable.")
+@click.option(
+    "--means", multiple=True, metavar="VALUE=MEANING", help=f"One of {', '.join(MEANINGS)}. Repeatable."
+)
+@click.option("--date-order", type=click.Choice(list(DATE_ORDERS)), help="For dates such as 01/02/2024.")
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
+@click.option("--encoding", type=click.Choice(list(ENCODINGS)), help="The file's character set.")
+@click.option("--no-header", is_flag=True, help='The first row is a post. Columns are "column 1" and so on.')
+@click.option("--plain-quotes", is_flag=True, help="Quotation marks are part of the text.")
+@click.option("--keep-first", is_flag=True, help="Where rows contradict each other, keep the first.")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+def command(
+    file: Path,
+    study_name: str,
+    per_rater_column: tuple[str, ...],
+    means: tuple[str, ...],
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Add a file's posts and labels to a study, which is created if needed."""
+    given = {name: value for name, value in choices.items() if value}
+    options = Options(per_rater_columns=list(per_rater_column), meanings=meanings_from(means), **given)
+    with file.open("rb") as stream:
+        existing = Study.objects.named(study_name).first()
+        study = existing or create_study(name=study_name)
+        try:
+            upload = upload_file(study=study, stream=stream, name=file.name, size=file.stat().st_size)
+            summary = finish(start_import(upload=upload, options=options, by=None)).result or {}
+        except (Refused, KeyboardInterrupt):
+            if not existing:
+                delete_if_unused(study)
+            raise
+    click.echo(json.dumps(summary) if as_json else "\n".join([summary["summary"], *summary["notes"]]))
+
+
+def meanings_from(pairs: tuple[str, ...]) -> dict[str, str]:
+    meanings = {}
+    for pair in pairs:
+        value, _, meaning = pair.rpartition("=")
+        if not value or meaning not in MEANINGS:
+            raise Refused(f"--means takes VALUE=MEANING, where the meaning is one of {', '.join(MEANINGS)}.")
+        meanings[value] = meaning
+    return meanings
+
+
+@transaction.atomic
+def delete_if_unused(study: Study) -> None:
+    """Another command, or an admin, may have begun to use it meanwhile."""
+    study = lock_study(study)
+    if study.post_count or study.jobs.count() > 1 or study.members.exclude(user=None).exists():
+        return
+    for upload in study.uploads.all():
+        upload.file.delete()
+    study.delete()
