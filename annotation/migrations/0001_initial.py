@@ -15,6 +15,32 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Collection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("source", models.CharField(choices=[("x", "X"), ("mastodon", "Mastodon")], max_length=8)),
+                ("server", models.CharField(blank=True, max_length=200)),
+                ("token", models.TextField(blank=True)),
+                ("topical_keywords", models.JSONField(default=list)),
+                ("neutral_keywords", models.JSONField(default=list)),
+                ("neutral_percent", models.PositiveIntegerField(default=20)),
+                ("language", models.CharField(blank=True, max_length=3)),
+                ("country", models.CharField(blank=True, max_length=2)),
+                ("cap", models.PositiveIntegerField(default=2000)),
+                ("weekly", models.BooleanField(default=False)),
+                ("next_run_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="StoredFile",
             fields=[
                 (
@@ -67,6 +93,112 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="CollectionRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed", models.BooleanField(default=False)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("unanswered", models.PositiveIntegerField(default=0)),
+                ("added", models.PositiveIntegerField(default=0)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="annotation.collection",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CollectedPost",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source_id", models.TextField()),
+                ("text", models.TextField()),
+                ("erased", models.BooleanField(default=False)),
+                ("language", models.CharField(max_length=20)),
+                ("posted_at", models.DateTimeField(null=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="waiting_posts",
+                        to="annotation.collectionrun",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("title", models.CharField(blank=True, max_length=300)),
+                ("lane", models.CharField(blank=True, max_length=30)),
+                ("params", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("waiting", "Waiting"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        max_length=7,
+                    ),
+                ),
+                ("message", models.TextField(blank=True)),
+                ("progress", models.FloatField(null=True)),
+                ("result", models.JSONField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("crashes", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
+                ("heartbeat_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="annotation.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="collectionrun",
+            name="job",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="annotation.job"
+            ),
+        ),
+        migrations.CreateModel(
             name="Member",
             fields=[
                 (
@@ -104,6 +236,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
             },
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="annotation.member",
+            ),
         ),
         migrations.CreateModel(
             name="Post",
@@ -194,6 +336,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Search",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("query", models.TextField()),
+                ("neutral", models.BooleanField()),
+                ("since_id", models.TextField(blank=True)),
+                ("since_at", models.DateTimeField(null=True)),
+                ("newest_id", models.TextField(blank=True)),
+                ("newest_at", models.DateTimeField(null=True)),
+                ("cursor", models.TextField(blank=True)),
+                ("fetched", models.PositiveIntegerField(default=0)),
+                ("exhausted", models.BooleanField(default=False)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="searches",
+                        to="annotation.collectionrun",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="FileChunk",
             fields=[
                 (
@@ -269,6 +442,46 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("labelled_only", models.BooleanField()),
+                ("last_post_id", models.BigIntegerField()),
+                ("post_count", models.PositiveIntegerField()),
+                ("labelled_count", models.PositiveIntegerField()),
+                ("xenophobic_count", models.PositiveIntegerField()),
+                ("alpha", models.FloatField(null=True)),
+                ("outcomes", models.JSONField(default=dict)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="releases",
+                        to="annotation.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
         migrations.AddField(
             model_name="post",
             name="study",
@@ -342,70 +555,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=30)),
-                ("title", models.CharField(blank=True, max_length=300)),
-                ("lane", models.CharField(blank=True, max_length=30)),
-                ("params", models.JSONField(default=dict)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("waiting", "Waiting"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="queued",
-                        max_length=7,
-                    ),
-                ),
-                ("message", models.TextField(blank=True)),
-                ("progress", models.FloatField(null=True)),
-                ("result", models.JSONField(null=True)),
-                ("error", models.TextField(blank=True)),
-                ("attempts", models.PositiveIntegerField(default=0)),
-                ("crashes", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
-                ("heartbeat_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(null=True)),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="parts",
-                        to="annotation.job",
-                    ),
-                ),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to="annotation.study",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="job",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="annotation.study"
+            ),
         ),
         migrations.CreateModel(
             name="Invitation",
@@ -606,6 +761,13 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.AddField(
+            model_name="collection",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="collections", to="annotation.study"
+            ),
         ),
         migrations.CreateModel(
             name="Batch",
@@ -859,6 +1021,48 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Bundle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("with_text", models.BooleanField()),
+                ("sha256", models.CharField(max_length=64)),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bundles",
+                        to="annotation.release",
+                    ),
+                ),
+                (
+                    "file",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.storedfile",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["with_text"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("release", "with_text"), name="one_bundle_of_a_kind")
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                models.F("study"), django.db.models.functions.text.Lower("name"), name="release_names_differ"
+            ),
+        ),
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["study", "status", "id"], name="post_by_status"),
@@ -906,6 +1110,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="guidelines",
             constraint=models.UniqueConstraint(fields=("study", "version"), name="one_text_for_a_version"),
+        ),
+        migrations.AddConstraint(
+            model_name="collection",
+            constraint=models.UniqueConstraint(fields=("study", "name"), name="collection_names_differ"),
         ),
         migrations.AddConstraint(
             model_name="batch",
