@@ -17,10 +17,14 @@ COMMAND_MODULES = {
     "backup": "backup",
     "restore": "restore",
     "import": "import_posts",
+    "train": "train",
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",
+    "collect": "collect",
+    "erase": "erase",
     "export": "export",
+    "releases": "releases",
 }
 # These must see the database as it is, and migrate it themselves.
 BEFORE_MIGRATION = ("backup", "restore")

@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "annotation",
+    "modeling.site",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -164,14 +165,37 @@ SPECTACULAR_SETTINGS = {
 
 # Named by path, so that the web process never imports what a job needs.
 JOB_HANDLERS: dict[str, str] = {
+    "collect": "annotation.collecting.running.run_collection",
+    "erase": "annotation.erasing.actions.erase_listed_posts",
+    "release": "annotation.releases.building.build_release",
     "import": "annotation.importing.actions.run_import",
+    "features": "modeling.site.stored_features.compute_part",
+    "train": "modeling.site.training.train_model",
+    "evaluate": "modeling.site.training.evaluate_recipe",
+    "activate": "modeling.site.activation.activate_requested",
+    "score-new": "modeling.site.activation.score_new_posts",
+    "score": "modeling.site.scoring.score_part",
+    "tidy-scores": "modeling.site.activation.tidy",
+    "experiment": "modeling.site.experiments.run_experiment",
+    "experiment-part": "modeling.site.experiments.run_part",
 }
 # Called without arguments at every sweep.
 PERIODIC_TASKS: list[str] = [
+    "annotation.collecting.actions.start_due_collections",
     "annotation.importing.actions.discard_stale_uploads",
+    "modeling.site.schedule.retrain_when_due",
+    "modeling.site.schedule.score_when_due",
+    "modeling.site.schedule.tidy_when_due",
 ]
+# Gives exports the model's features, which `annotation` may not import.
+FEATURE_SOURCE = "modeling.site.stored_features.export_source"
 # A running job, or a worker, that has been silent for this long is taken for dead.
 JOB_SILENCE = timedelta(seconds=env.float("XENOWEB_JOB_SILENCE", 40))
+
+# Mastodon servers that may be called although they are on a private network or lack https.
+MASTODON_SERVERS = [url.strip(" /").lower() for url in env.list("XENOWEB_MASTODON_SERVERS", default=[])]
+# A gateway or a test server that stands in for X.
+X_API_URL = env.str("XENOWEB_X_API_URL", "").rstrip("/")
 
 REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):

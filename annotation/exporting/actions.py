@@ -54,4 +54,4 @@ def export_study(*, study: Study, by: Member | None, format: str, selection: Sel
 
 
 def file_name(title: str, suffix: str) -> str:
-    return (slugify(title, allow_unicode=True) or "xenoweb") + suffix
+    return (slugify(title.replace(".", "-"), allow_unicode=True) or "xenoweb") + suffix

@@ -1,7 +1,7 @@
 """The exported rows, read a few thousand posts at a time so that no transaction stays open."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet, Sum
@@ -11,6 +11,7 @@ from annotation.models import Choice, Decision, Label, Member, Post, Status, Stu
 CHUNK_SIZE = 2500
 
 Row = dict[str, Any]
+Naming = Callable[[Member], str]
 
 POST_FIELDS = (
     "id",
@@ -30,7 +31,7 @@ JUDGEMENT_FIELDS = ("post", "value", "created_at", "seconds", "guidelines_versio
 NO_LABEL = {Choice.SKIP.value, Choice.UNDO.value}
 
 
-def read_rows(study: Study, posts: QuerySet[Post]) -> Iterator[list[Row]]:
+def read_rows(study: Study, posts: QuerySet[Post], name_of: Naming = str) -> Iterator[list[Row]]:
     """Chunks of rows, in import order. Each row's status agrees with its labels."""
     # Naming every status lets SQLite walk its index, instead of sorting the whole study for each chunk.
     posts = posts.filter(status__in=Status.values)
@@ -38,7 +39,7 @@ def read_rows(study: Study, posts: QuerySet[Post]) -> Iterator[list[Row]]:
     after, size = 0, CHUNK_SIZE
     while found := list(in_order.filter(id__gt=after)[:size]):
         span = (after + 1, found[-1].id)
-        rows = build_rows(found, *read_judgements(study, span))
+        rows = build_rows(found, *read_judgements(study, span, name_of))
         revisions = posts.filter(id__range=span).aggregate(sum=Sum("revision"))["sum"]
         if revisions == sum(post.revision for post in found):
             yield rows
@@ -69,7 +70,9 @@ def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dic
     ]
 
 
-def read_judgements(study: Study, span: tuple[int, int]) -> tuple[dict[int, dict[int, Row]], dict[int, Row]]:
+def read_judgements(
+    study: Study, span: tuple[int, int], name_of: Naming
+) -> tuple[dict[int, dict[int, Row]], dict[int, Row]]:
     """Each rater's current label, and the latest decision, by post id."""
     # Without a filter on the study, the database is sure to use its index by post.
     label_rows = Label.objects.filter(post__id__range=span, gold=False).order_by("post", "rater", "id")
@@ -84,7 +87,7 @@ def read_judgements(study: Study, span: tuple[int, int]) -> tuple[dict[int, dict
             labels[post_id].pop(rater_id, None)
         elif rater := people.get(rater_id):
             labels[post_id][rater_id] = {
-                "rater": rater.name,
+                "rater": name_of(rater),
                 "discipline": rater.discipline,
                 "label": value,
                 "note": note,
@@ -97,7 +100,7 @@ def read_judgements(study: Study, span: tuple[int, int]) -> tuple[dict[int, dict
             }
     reviews = {
         post_id: {
-            "reviewer": reviewer.name,
+            "reviewer": name_of(reviewer),
             "discipline": reviewer.discipline,
             "label": value,
             "reason": reason,

@@ -25,9 +25,13 @@ def write_csv(table: Table) -> Iterator[bytes]:
     yield BYTE_ORDER_MARK + csv_lines([[*names, "id_as_text"]])
     for rows in flat.chunks():
         for cells in rows:
-            # A spreadsheet rounds the long numbers in `id`, but leaves this copy alone.
-            cells.append(cells[id_position] and f"id:{cells[id_position]}")
+            cells.append(id_as_text(cells[id_position]))
         yield csv_lines(rows)
+
+
+def id_as_text(source_id: str | None) -> str | None:
+    """A spreadsheet rounds a long number, but leaves this alone."""
+    return source_id and f"id:{source_id}"
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:

@@ -1,4 +1,5 @@
 from annotation.models.batches import Assignment, Batch
+from annotation.models.collections import CollectedPost, Collection, CollectionRun, Search
 from annotation.models.files import FileChunk, StoredFile
 from annotation.models.identities import Identity
 from annotation.models.imports import Import, Upload
@@ -6,6 +7,7 @@ from annotation.models.jobs import Job, Worker
 from annotation.models.labels import Choice, Comment, Decision, Label
 from annotation.models.people import ApiToken, Discipline, Invitation, Member, Role
 from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
+from annotation.models.releases import Bundle, Release
 from annotation.models.studies import Event, Guidelines, Study
 from annotation.models.suggestions import Suggestion, SuggestionPattern
 
@@ -15,7 +17,11 @@ __all__ = [
     "ApiToken",
     "Assignment",
     "Batch",
+    "Bundle",
     "Choice",
+    "CollectedPost",
+    "Collection",
+    "CollectionRun",
     "Comment",
     "Decision",
     "Discipline",
@@ -29,7 +35,9 @@ __all__ = [
     "Label",
     "Member",
     "Post",
+    "Release",
     "Role",
+    "Search",
     "Status",
     "StoredFile",
     "Study",

@@ -3,12 +3,15 @@ from typing import Any
 
 import click
 
-from annotation.exporting.actions import FORMATS, export_study
+from annotation.errors import Refused
+from annotation.exporting.actions import FORMATS, Download, export_study
 from annotation.exporting.table import Selection
-from annotation.models import Status, Verdict
-from xenoweb.commands import find_study, study_option
+from annotation.models import Status, Study, Verdict
+from annotation.releases.actions import download_release, start_release
+from xenoweb.commands import find_study, finish, study_option
 from xenoweb.commands.output import check_destination, output_option, write_output
 
+RELEASE_OPTIONS = ("name", "licence", "with_text", "labelled_only")
 DAY = click.DateTime(["%Y-%m-%d"])
 
 
@@ -22,13 +25,35 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--until", type=DAY, help="Only posts dated this day or earlier.")
 @click.option("--features", is_flag=True, help="Add each post's INTER features.")
 @click.option("--explanations", is_flag=True, help="Add the active model's opinion and patterns.")
-def command(study_name: str, format: str | None, output: Path, **choices: Any) -> None:
+@click.option("--release", is_flag=True, help="Freeze a release for publication, and write its zip file.")
+@click.option("--name", help="The release's name; v1, v2 and so on by default.")
+@click.option("--licence", help="The release's licence, such as CC-BY-4.0.")
+@click.option("--with-text", is_flag=True, help="Put the posts' text into the release.")
+@click.option("--labelled-only", is_flag=True, help="Leave unlabelled posts out of the release.")
+def command(study_name: str, format: str | None, output: Path, release: bool, **options: Any) -> None:
     """Write a study's posts and labels."""
     study = find_study(study_name)
+    given = {name: value for name, value in options.items() if value}
+    for name in given:
+        if (name in RELEASE_OPTIONS) != release:
+            problem = "does not go with" if release else "needs"
+            raise Refused(f"--{name.replace('_', '-')} {problem} --release.")
     format = format or format_of(output)
-    check_destination(output, binary=format in ("xlsx", "parquet"))
-    download = export_study(study=study, by=None, format=format, selection=Selection(**choices))
+    check_destination(output, binary=release or format in ("xlsx", "parquet"))
+    if release:
+        download = make_release(study, format, given)
+    else:
+        download = export_study(study=study, by=None, format=format, selection=Selection(**given))
     write_output(output, download.blocks)
+
+
+def make_release(study: Study, format: str, options: dict[str, Any]) -> Download:
+    if format not in ("csv", "jsonl"):
+        raise Refused("A release is a zip file with CSV and JSON Lines inside, and has no other format.")
+    job = finish(start_release(study=study, by=None, **options))
+    click.echo(job.result["summary"], err=True)
+    release = study.releases.get(job=job)
+    return download_release(release=release, by=None, with_text="with_text" in options)
 
 
 def format_of(path: Path) -> str:

@@ -1,0 +1,1 @@
+"""Collecting posts from X and Mastodon. Only the job imports their client libraries."""

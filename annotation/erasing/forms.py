@@ -1,0 +1,9 @@
+from django import forms
+
+
+class EraseForm(forms.Form):
+    source_ids = forms.CharField(
+        label="Ids of the posts",
+        widget=forms.Textarea({"rows": 8}),
+        help_text="One on each line, as in the id column of an export. Links to posts on X work too.",
+    )

@@ -1,0 +1,1 @@
+"""Frozen, checksummed bundles of a study's labels, for publication."""

@@ -1,0 +1,85 @@
+import http.client
+import json
+import subprocess
+import threading
+import zipfile
+
+import pytest
+import waitress
+from django.core.wsgi import get_wsgi_application
+
+from annotation.errors import Refused
+from annotation.exporting import rows
+from tests.support.cast import add_posts, client_of
+from tests.support.site import XENOWEB, Site
+from xenoweb.commands.output import write_output
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("site"), LC_ALL="C", PYTHONIOENCODING="ascii")
+    lines = "".join(f"{number},café 😀 {number},xenophobic\n" for number in range(2000))
+    (site.folder / "posts.csv").write_text(f"id,text,label\n{lines}", encoding="utf-8")
+    site.run("import", site.folder / "posts.csv", "--study", "S")
+    return site
+
+
+def test_output_is_utf8_in_any_locale_and_a_closed_pipe_is_quiet(site):
+    command = [*XENOWEB, "export", "--study", "S", "--format", "jsonl"]
+    with subprocess.Popen(
+        command, env=site.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as export:
+        assert json.loads(export.stdout.readline())["text"] == "café 😀 0"
+        export.stdout.close()
+        assert export.stderr.read() == b""
+
+
+def test_releases_are_made_saved_and_compared(site):
+    first, again = site.folder / "first.zip", site.folder / "again.zip"
+    site.run("export", "--study", "S", "--format", "csv", "--release", "-o", first)
+    assert len(zipfile.ZipFile(first).read("posts.csv").splitlines()) == 2001
+    site.run("releases", "save", "v1", "--study", "S", "-o", again)
+    assert again.read_bytes() == first.read_bytes()
+    assert "Label changed: 0" in site.run("releases", "compare", "v1", "v1", "--study", "S").stdout
+    refused = site.run("export", "--study", "S", "--release", "--features", check=False)
+    assert refused.stderr == "Error: --features does not go with --release.\n"
+
+
+def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path):
+    def failing():
+        yield b"half"
+        raise Refused("Stopped")
+
+    (tmp_path / "old.csv").write_bytes(b"old")
+    for name in ("old.csv", "new.csv"):
+        with pytest.raises(Refused):
+            write_output(tmp_path / name, failing())
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("old.csv", b"old")]
+
+
+def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
+    (tmp_path / "private").touch(mode=0o600)
+    (tmp_path / "link").symlink_to("private")
+    write_output(tmp_path / "link", [b"new"])
+    assert ((tmp_path / "private").read_bytes(), (tmp_path / "private").stat().st_mode & 0o777) == (
+        b"new",
+        0o600,
+    )
+
+
+def test_a_download_that_breaks_half_way_does_not_look_complete(transactional_db, study, admin, monkeypatch):
+    add_posts(study, 3)
+    monkeypatch.setattr(rows, "CHUNK_SIZE", 1)
+    build_rows = iter([rows.build_rows, None])
+    monkeypatch.setattr(rows, "build_rows", lambda *arguments: next(build_rows)(*arguments))
+    server = waitress.create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=1)
+    threading.Thread(target=server.run, daemon=True).start()
+    connection = http.client.HTTPConnection("127.0.0.1", server.effective_port, timeout=30)
+    cookie = client_of(admin).cookies["sessionid"].value
+    connection.request("GET", f"/api/studies/{study.id}/export/", headers={"Cookie": f"sessionid={cookie}"})
+    answer = connection.getresponse()
+    assert answer.status == 200
+    with pytest.raises(http.client.IncompleteRead):
+        answer.read()
+    server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(server.close)

@@ -1,0 +1,176 @@
+import hashlib
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+
+import mlcroissant
+import pytest
+
+from annotation.erasing.actions import erase_post
+from annotation.errors import Conflict, Refused
+from annotation.jobs import runner
+from annotation.models import Decision, Job, Post, Release, StoredFile
+from annotation.posts.state import refresh_states
+from annotation.releases import building
+from annotation.releases.actions import download_release, start_release
+from annotation.studies.actions import create_study
+from tests.support.cast import add_label, add_posts, client_of, join
+
+LONG_ID = "1294030472427835393"
+
+
+def make(study, **options):
+    job = start_release(study=study, by=None, **options)
+    runner.run(job.id)
+    job.refresh_from_db()
+    assert job.state == "done", job.error
+    return Release.objects.get(id=job.result["release"])
+
+
+def zip_of(release, with_text=False):
+    return b"".join(download_release(release=release, by=None, with_text=with_text).blocks)
+
+
+def files_of(release, with_text=False):
+    archive = zipfile.ZipFile(io.BytesIO(zip_of(release, with_text)))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def posts_of(release):
+    return [json.loads(line) for line in files_of(release)["posts.jsonl"].splitlines()]
+
+
+@pytest.fixture
+def posts(study, expert, peer, reviewer):
+    posts = add_posts(study, ["zebra one", "zebra two", "zebra three"])
+    Post.objects.filter(id=posts[0].id).update(
+        source_id=LONG_ID, posted_at=datetime(2026, 3, 1, 9, tzinfo=UTC)
+    )
+    for rater in (expert, peer):
+        add_label(rater, posts[0], "xenophobic", note="zebra note", marks=[[0, 5]])
+        add_label(rater, posts[1], "non-xenophobic")
+    Decision.objects.create(study=study, post=posts[0], reviewer=reviewer, value="xenophobic", reason="zebra")
+    refresh_states(posts[:1])
+    return posts
+
+
+def test_a_default_bundle_has_labels_but_no_text_notes_or_names(study, posts):
+    release = make(study)
+    files = files_of(release)
+    for secret in (b"zebra", b"Expert 1", b"Expert 2", b"Reviewer", b"expert1"):
+        assert not [name for name, content in files.items() if secret in content]
+    first, _, last = posts_of(release)
+    assert (first["id"], first["label"], first["date"]) == (LONG_ID, "xenophobic", "2026-03-01")
+    assert [(entry["discipline"], entry["role"]) for entry in first["labels"]] == [
+        ("psychology", "expert"),
+        ("sociology", "expert"),
+        ("international relations", "reviewer"),
+    ]
+    assert (last["id"], last["post_number"]) == (None, posts[2].id)
+    assert json.loads(files["agreement.json"])["alpha"] == 1
+    statement = files["DATA_STATEMENT.md"].decode()
+    assert "3 posts. Labelled: 2, of which xenophobic: 1." in statement
+    assert "| sociology | expert | 2 |" in statement
+    assert "- Licence: **TO WRITE**" in statement
+
+
+def test_a_release_is_frozen_and_its_checksums_hold(study, posts, expert):
+    release = make(study, name="Paper")
+    add_label(expert, posts[2], "unsure")
+    assert hashlib.sha256(zip_of(release)).hexdigest() == release.bundles.get().sha256
+    files = files_of(release)
+    sums = {name: digest for digest, name in map(str.split, files["SHA256SUMS"].decode().splitlines())}
+    assert sums == {name: hashlib.sha256(files[name]).hexdigest() for name in building.DATA_FILES}
+    assert posts_of(release)[2]["labels"] == []
+    with pytest.raises(Conflict, match="already a release"):
+        make(study, name="paper")
+
+
+def test_posts_keep_their_split_and_near_copies_share_it(study):
+    texts = [f"Post {number}" for number in range(300)]
+    add_posts(study, texts)
+    before = [post["split"] for post in posts_of(make(study))]
+    add_posts(study, [f"@someone {text.upper()}!" for text in texts])
+    assert [post["split"] for post in posts_of(make(study))] == before + before
+    assert 40 < before.count("test") < 80
+
+
+@pytest.mark.parametrize("with_text", [False, True])
+def test_croissant_validates_and_loads_the_data(study, posts, tmp_path, with_text):
+    for name, content in files_of(make(study, with_text=with_text, licence="CC-BY-4.0"), with_text).items():
+        (tmp_path / name).write_bytes(content)
+    dataset = mlcroissant.Dataset(tmp_path / "croissant.json")
+    assert not dataset.metadata.ctx.issues.errors
+    assert [record["posts/id"] for record in dataset.records("posts")] == [LONG_ID.encode(), None, None]
+    assert len(list(dataset.records("labels"))) == 5
+    if with_text:
+        assert next(iter(dataset.records("texts")))["texts/text"] == b"zebra one"
+
+
+def test_erasing_a_post_deletes_only_the_files_that_hold_its_text(study, posts, admin):
+    whole = make(study, with_text=True)
+    labelled = make(study, with_text=True, labelled_only=True)
+    erase_post(study=study, by=admin, post=posts[2])
+    with pytest.raises(Refused, match="withdrawn"):
+        zip_of(whole, with_text=True)
+    assert (len(posts_of(whole)), len(posts_of(labelled)), StoredFile.objects.count()) == (3, 2, 3)
+    assert b"three" not in files_of(make(study, with_text=True), with_text=True)["texts.jsonl"]
+    assert "has since been erased" in client_of(admin).get(f"/studies/{study.id}/releases/").text
+
+
+def test_a_post_erased_during_the_build_stops_a_release_with_text(study, posts, monkeypatch):
+    publish = building.publish
+
+    def erase_first(*arguments):
+        erase_post(study=study, by=None, post=posts[0])
+        publish(*arguments)
+
+    monkeypatch.setattr(building, "publish", erase_first)
+    runner.run(start_release(study=study, by=None, with_text=True).id)
+    assert "erased meanwhile" in Job.objects.get(kind="release").error
+    assert (Release.objects.count(), StoredFile.objects.count()) == (0, 0)
+
+
+def test_a_job_that_runs_twice_makes_one_release(study, posts):
+    release = make(study)
+    Job.objects.update(state="queued")
+    runner.run(release.job_id)
+    assert (Job.objects.get(kind="release").state, StoredFile.objects.count()) == ("done", 1)
+
+
+def test_two_releases_are_compared_by_page_and_api(study, posts, admin, expert, reviewer):
+    old = make(study)
+    Decision.objects.create(study=study, post=posts[0], reviewer=reviewer, value="non-xenophobic")
+    refresh_states(posts[:1])
+    add_label(expert, posts[1], "unsure")
+    add_label(expert, posts[2], "xenophobic")
+    new = make(study)
+    client = client_of(admin)
+    changes = client.get(f"/api/studies/{study.id}/releases/{new.id}/changes-since/{old.id}/").json()[
+        "results"
+    ]
+    assert [(change["kind"], change["new_status"]) for change in changes] == [
+        ("label changed", "final"),
+        ("label lost", "disputed"),
+        ("newly labelled", "provisional"),
+    ]
+    page = client.get(f"/studies/{study.id}/releases/compare/", {"old": old.id, "new": new.id}).text
+    assert "From v1 to v2" in page
+    assert "zebra three" in page
+
+
+def test_releases_are_made_and_fetched_by_admins_only(study, posts, admin, reviewer):
+    client = client_of(admin)
+    path = f"/studies/{study.id}/releases/"
+    client.post(path, {"name": "By page"})
+    assert client.post(f"/api{path}", {"with_text": True}, "application/json").status_code == 202
+    for job in Job.objects.order_by("id"):
+        runner.run(job.id)
+    newest, oldest = client.get(f"/api{path}").json()["results"]
+    bundle = f"{path}{newest['id']}/bundle/"
+    for address in (bundle, f"/api{bundle}"):
+        assert hashlib.sha256(client.get(address).getvalue()).hexdigest() == newest["bundles"][0]["sha256"]
+        assert client_of(reviewer).get(address).status_code == 403
+    assert client.get(f"/api{path}{oldest['id']}/bundle/?with_text=true").status_code == 400
+    assert client_of(join(create_study(name="Other"), "Outsider", "admin")).get(bundle).status_code == 404
