@@ -47,9 +47,7 @@ class Migration(migrations.Migration):
                 (
                     "counterexamples",
                     models.BooleanField(
-                        default=True,
-                        help_text="They are model-written, and teach that mentioning immigrants is not xenophobic in itself. They are never counted in a figure, and never exported.",
-                        verbose_name="also learn from the built-in example sentences",
+                        default=True, verbose_name="also learn from the built-in example sentences"
                     ),
                 ),
                 ("themes", models.JSONField(default=dict)),
