@@ -22,6 +22,8 @@ app.conf.update(
     broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
     beat_schedule={"sweep": {"task": "sweep", "schedule": settings.JOB_SILENCE / 4}},
     beat_schedule_filename=str(settings.HOME / "beat-schedule"),
+    # The compose file checks the health of beat by the age of that file.
+    beat_sync_every=1,
 )
 
 

@@ -17,7 +17,7 @@ def command(processes: int, until_input_ends: bool) -> None:
     if settings.REDIS_URL:
         from xenoweb.celery import app
 
-        app.worker_main(["--quiet", "worker", f"--concurrency={processes}", f"--hostname={os.getpid()}@%h"])
+        app.worker_main(["--quiet", "worker", f"--concurrency={processes}", "--hostname=worker@%h"])
         return
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     if until_input_ends:

@@ -1,0 +1,1 @@
+"""A study to play in. Its posts and labels are model-written."""
