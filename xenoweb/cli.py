@@ -18,6 +18,8 @@ COMMAND_MODULES = {
     "restore": "restore",
     "import": "import_posts",
     "train": "train",
+    "predict": "predict",
+    "evaluate": "evaluate",
     "worker": "worker",
     "beat": "beat",
     "admin-link": "admin_link",

@@ -1,0 +1,98 @@
+"""The paper's experiment as a job, with a part for each cell and one for the tree search."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.errors import Conflict, Refused
+from annotation.jobs import queue, runner
+from annotation.models import Job, Member, Study
+from annotation.studies.actions import lock_study
+from annotation.studies.log import log_action
+from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell, TooFewLabels
+from modeling.evaluation.summary import ranks_csv, results_csv, summarise
+from modeling.site import steps
+from modeling.site.labels import examples_of, label_counts, require_labels, training_labels
+from modeling.site.models import Experiment
+from modeling.site.stored_features import prepare_labelled_posts
+
+KIND = "experiment"
+TREE_SEARCH = "The search for the fewest trees"
+TABLES = {"results.csv": results_csv, "ranks.csv": ranks_csv}
+FILES = (*TABLES, "box-plots.svg", "scatter.svg", "trees.svg")
+
+
+@transaction.atomic
+def request_experiment(*, study: Study, by: Member | None, folds: str) -> Job:
+    require_labels(label_counts(study), MIN_POSTS_PER_CLASS, "The experiment")
+    lock_study(study)
+    if running := study.jobs.filter(kind=KIND, state__in=Job.UNFINISHED).first():
+        if running.params["folds"] == folds:
+            return running
+        raise Conflict("An experiment with other folds is running. Wait for it, or cancel it on its page.")
+    log_action(study, by, f"Started the experiment with {FOLD_KINDS[folds]} folds")
+    return queue.enqueue(
+        study=study, kind=KIND, title="Running the experiment", by=by, lane=KIND, folds=folds
+    )
+
+
+def run_experiment(job: Job) -> dict[str, Any]:
+    if "experiment" not in job.params:
+        steps.collect_parts(job)
+        prepare_labelled_posts(job)
+        labels = training_labels(job.study)
+        experiment = Experiment.objects.create(
+            study=job.study, folds=job.params["folds"], labels=labels, label_count=len(labels)
+        )
+        steps.remember(job, experiment=experiment.id)
+    if not job.parts.exists():
+        parts = [{"experiment": job.params["experiment"], "cell": cell} for cell in [*CELLS, None]]
+        runner.wait_for_parts(job, kind="experiment-part", parts=parts, message="Comparing the methods")
+    return conclude(job)
+
+
+def run_part(part: Job) -> dict[str, Any]:
+    """One cell or, without a cell, the tree search."""
+    from modeling.evaluation.experiment import run_cell, search_trees
+
+    experiment = Experiment.objects.get(id=part.params["experiment"])
+    examples = examples_of(experiment.labels)
+    try:
+        if cell := part.params["cell"]:
+            return run_cell(examples.features, examples.y, cell[0], cell[1], folds=experiment.folds)
+        return search_trees(examples.features, examples.y, folds=experiment.folds)
+    except TooFewLabels as error:
+        raise Refused(str(error)) from error
+
+
+def conclude(job: Job) -> dict[str, Any]:
+    from modeling.evaluation import figures
+
+    runner.report(job, "Drawing the figures")
+    results, failures = {}, {}
+    for part in job.parts.order_by("id"):
+        name = Cell(*part.params["cell"]).name if part.params["cell"] else TREE_SEARCH
+        if part.result is None:
+            failures[name] = part.error
+        else:
+            results[name] = part.result
+    search = results.pop(TREE_SEARCH, None)
+    if not results:
+        raise Refused(next(iter(failures.values())))
+
+    summary = summarise(results.values())
+    drawn = {"box-plots.svg": figures.box_plots_svg(summary), "scatter.svg": figures.scatter_svg(summary)}
+    if search:
+        drawn["trees.svg"] = figures.tree_search_svg(search)
+    Experiment.objects.filter(id=job.params["experiment"]).update(
+        summary=summary, tree_search=search, failures=failures, figures=drawn, finished_at=timezone.now()
+    )
+    return {
+        "experiment": job.params["experiment"],
+        "summary": f"The experiment gave results for {len(results)} of {len(CELLS)} combinations.",
+    }
+
+
+def experiment_file(experiment: Experiment, name: str) -> str | None:
+    return TABLES[name](experiment.summary) if name in TABLES else experiment.figures.get(name)

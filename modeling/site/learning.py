@@ -1,0 +1,94 @@
+"""From labelled posts to a stored version. Only workers import this module."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+
+from annotation.bulk import insert_rows
+from annotation.errors import Refused
+from annotation.jobs import runner
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post
+from modeling.features.keywords import mine_keywords
+from modeling.recipes import ModelPattern, Settings, TooFewLabels, Training, train
+from modeling.site.comparing import quality_by_sample, shortfall
+from modeling.site.labels import Examples, blind_random_labels
+from modeling.site.models import Version, VersionPattern
+from modeling.site.stored_features import language_models
+
+
+@language_models()
+def learn(job: Job, examples: Examples, settings: Settings) -> Training:
+    def progress(done: int, steps: int, message: str) -> None:
+        runner.report(job, message, done / steps)
+
+    stored_texts = dict(Post.objects.for_training(job.study).values_list("id", "text"))
+    # A post may have been erased or disputed a moment ago. Its text only words the patterns.
+    texts = [stored_texts.get(post_id, "") for post_id in examples.post_ids]
+    try:
+        return train(examples.features, examples.y, settings, progress, texts=texts)
+    except TooFewLabels as error:
+        raise Refused(str(error)) from error
+
+
+def describe_version(job: Job, examples: Examples, training: Training, digest: str) -> Version:
+    """The study's next version, not yet saved."""
+    latest = Version.objects.of(job.study).first()
+    active = Version.objects.active(job.study)
+    report = dict(training.report)
+    metrics = report.pop("metrics")
+    version = Version(
+        study=job.study,
+        number=latest.number + 1 if latest else 1,
+        recipe=training.model.settings.recipe,
+        feature_version=training.model.feature_version,
+        digest=digest,
+        label_count=len(examples.y),
+        pattern_count=len(training.model.patterns),
+        automatic=job.params["automatic"],
+        compared_with=active.number if active else None,
+        metrics=metrics,
+        settings=vars(training.model.settings),
+        keywords=mine_keywords([post.cleaned for post in examples.features], np.array(examples.y)),
+        report=report,
+        learned_from=held_out_results(examples, training),
+        model_json=training.model.to_json(),
+    )
+    report["samples"] = quality_by_sample(version, blind_random_labels(job.study))
+    version.shortfall = shortfall(version, active) if active else ""
+    return version
+
+
+def held_out_results(examples: Examples, training: Training) -> dict[str, list[Any]]:
+    """The value of `Version.learned_from`."""
+    scores = zip(training.out_of_fold.tolist(), examples.features, strict=True)
+    return {
+        "posts": examples.post_ids,
+        "y": examples.y,
+        "scores": [None if post.unusable else score for score, post in scores],
+        "predicted": training.out_of_fold_labels.tolist(),
+    }
+
+
+def pattern_rows(patterns: Sequence[ModelPattern]) -> list[dict[str, Any]]:
+    """Made before the transaction that saves them, because thousands of keys take a while."""
+    return [
+        {
+            "number": number,
+            "key": pattern.key,
+            "items": orjson.dumps(pattern.items).decode(),
+            "sentence": pattern.sentence,
+            "label": pattern.label,
+            "support_xenophobic": pattern.support[XENOPHOBIC],
+            "support_other": pattern.support[NON_XENOPHOBIC],
+            "contribution": pattern.contribution,
+        }
+        for number, pattern in enumerate(patterns)
+    ]
+
+
+def save_version(version: Version, rows: list[dict[str, Any]]) -> None:
+    version.save()
+    if rows:
+        insert_rows(VersionPattern, ["version", *rows[0]], ([version.id, *row.values()] for row in rows))

@@ -1,0 +1,152 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from annotation.models import Post, Study, Verdict
+from modeling.evaluation.cells import FOLD_KINDS
+from modeling.recipes import DEFAULT_RECIPE, RECIPES, Settings
+
+RECIPE_CHOICES = {name: name.capitalize() for name in RECIPES}
+
+
+class StoredFeatures(models.Model):
+    post = models.ForeignKey(Post, models.CASCADE, related_name="stored_features", db_index=False)
+    version = models.CharField(max_length=32)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "version"], name="features_are_stored_once")]
+
+
+class SetupManager(models.Manager["Setup"]):
+    def of(self, study: Study) -> "Setup":
+        """The study's setup, which is saved only once something in it changes."""
+        return self.filter(study=study).first() or Setup(study=study)
+
+    def write(self, study: Study, **fields: object) -> None:
+        self.update_or_create(study=study, defaults=fields)
+
+
+class Setup(models.Model):
+    """How a study's next model is trained, and what the background work still has to do."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="model_setup")
+    recipe = models.CharField(max_length=10, choices=RECIPE_CHOICES, default=DEFAULT_RECIPE)
+    retrain_after = models.PositiveIntegerField(
+        "retrain by itself after this many newly labelled posts",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(1_000_000)],
+        help_text="Leave empty to retrain only when you press the button.",
+    )
+    counterexamples = models.BooleanField("also learn from the built-in example sentences", default=True)
+    # A theme's name, and its example sentences.
+    themes = models.JSONField(default=dict)
+    added_phrases = models.JSONField(default=list)
+    banned_phrases = models.JSONField(default=list)
+    # A pattern's key, and its sentence.
+    banned_patterns = models.JSONField(default=dict)
+
+    # These two move when work is asked for, not when it succeeds, so that a failure is not retried for ever.
+    labels_at_last_request = models.PositiveIntegerField(default=0)
+    scoring_asked_through = models.BigIntegerField(default=0)
+    # When the suggestions of the version that was last replaced may be deleted.
+    tidy_after = models.DateTimeField(null=True)
+
+    objects = SetupManager()
+
+    def settings(self, recipe: str) -> Settings:
+        return Settings(
+            recipe=recipe,
+            themes=self.themes,
+            added_phrases=sorted(self.added_phrases),
+            banned_phrases=sorted(self.banned_phrases),
+            banned_patterns=sorted(self.banned_patterns),
+            counterexamples=self.counterexamples,
+        )
+
+
+class VersionManager(models.Manager["Version"]):
+    def of(self, study: Study) -> models.QuerySet["Version"]:
+        """The study's versions, newest first. Their large fields load on first use."""
+        return self.filter(study=study).defer("learned_from", "model_json").order_by("-number")
+
+    def active(self, study: Study) -> "Version | None":
+        return self.of(study).filter(number=study.model_version).first()
+
+
+class Version(models.Model):
+    """A trained model. It is written once and never changed."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    recipe = models.CharField(max_length=10, choices=RECIPE_CHOICES)
+    feature_version = models.CharField(max_length=32)
+    # Of everything that went into training. An equal digest means that the same model would come out.
+    digest = models.CharField(max_length=64)
+    label_count = models.PositiveIntegerField()
+    pattern_count = models.PositiveIntegerField()
+    automatic = models.BooleanField()
+    # The version that was active when this one was trained, and how this one is clearly worse, if it is.
+    compared_with = models.PositiveIntegerField(null=True)
+    shortfall = models.TextField(blank=True)
+    # Each metric's cross-validated value and interval, apart from `report` so that lists stay light.
+    metrics = models.JSONField()
+    settings = models.JSONField()
+    # The paper's keywords, mined from these labels, which complete the features in an export.
+    keywords = models.JSONField()
+    report = models.JSONField()
+    # Lists of equal length: "posts" (ids), "y", and the held-out "predicted" and "scores".
+    # A post that the model cannot read has a null score.
+    learned_from = models.JSONField()
+    model_json = models.TextField()
+
+    objects = VersionManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="version_numbers_differ")]
+
+
+class VersionPattern(models.Model):
+    """One of a version's patterns as a row, so that pages can search and sort without loading the model."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="patterns", db_index=False)
+    number = models.PositiveIntegerField()
+    # The same in every version that has this pattern.
+    key = models.CharField(max_length=64)
+    items = models.JSONField()
+    sentence = models.TextField()
+    label = models.CharField(max_length=14, choices=Verdict)
+    support_xenophobic = models.FloatField()
+    support_other = models.FloatField()
+    contribution = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["version", "number"], name="version_pattern_numbers_differ")
+        ]
+
+
+class ExperimentManager(models.Manager["Experiment"]):
+    def finished(self, study: Study) -> models.QuerySet["Experiment"]:
+        return self.filter(study=study, finished_at__isnull=False).defer("labels", "figures").order_by("-id")
+
+
+class Experiment(models.Model):
+    """One run of the paper's comparison. The results are empty until it has finished."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    folds = models.CharField(max_length=10, choices=FOLD_KINDS)
+    label_count = models.PositiveIntegerField()
+    finished_at = models.DateTimeField(null=True)
+    summary = models.JSONField(default=dict)
+    tree_search = models.JSONField(null=True)
+    # The name of each part that failed, and why.
+    failures = models.JSONField(default=dict)
+    # SVG text by name.
+    figures = models.JSONField(default=dict)
+    # [post id, class] pairs. Every cell learns from these, whatever is labelled meanwhile.
+    labels = models.JSONField()
+
+    objects = ExperimentManager()

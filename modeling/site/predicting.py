@@ -1,0 +1,77 @@
+"""The active model's opinion on texts that are not stored."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from annotation.access import blind_assignments
+from annotation.errors import Refused
+from annotation.models import Member, Study, Suggestion, SuggestionPattern
+from annotation.posts.explanation import Explanation, explain
+from annotation.posts.fingerprint import fingerprint
+from modeling.site.activation import PATTERN_FIELDS
+from modeling.site.stored_features import CHUNK, language_models
+from modeling.site.versions import active_version, load_model
+
+if TYPE_CHECKING:
+    from annotation.importing.records import Record
+    from modeling.recipes import Model, Prediction
+
+MAX_TRIED_LENGTH = 10_000
+
+
+def suggestion_fields(model: "Model", prediction: "Prediction") -> dict[str, Any]:
+    total = prediction.base + sum(model.patterns[number].contribution for number in prediction.patterns)
+    return {
+        "label": prediction.label or "",
+        "reason": prediction.reason,
+        "score": prediction.score,
+        "base": prediction.base,
+        "patterns": f" {' '.join(map(str, prediction.patterns))} ",
+        "spans": prediction.spans,
+        "margin": abs(total) if prediction.label else None,
+    }
+
+
+@language_models()
+def try_text(*, by: Member, text: str) -> Explanation:
+    version = active_version(by.study)
+    if blind_assignments(by).filter(post__fingerprint=fingerprint(text)).exists():
+        raise Refused(
+            "This post is waiting for your own label. Label it first, and the model's opinion will show."
+        )
+    model = load_model(version)
+    (prediction,) = model.predict_texts([text])
+    suggestion = Suggestion(version=version.number, **suggestion_fields(model, prediction))
+    voters = version.patterns.filter(number__in=prediction.patterns).values(*PATTERN_FIELDS)
+    return explain(text, suggestion, [SuggestionPattern(**fields) for fields in voters])
+
+
+def predicted_lines(study: Study, records: Iterable["Record"]) -> Iterator[dict[str, Any]]:
+    """One line for each record, in order."""
+    model = load_model(active_version(study))
+    remaining = iter(records)
+    with language_models():
+        while chunk := list(islice(remaining, CHUNK)):
+            predictions = model.predict_texts([record.text for record in chunk])
+            for record, prediction in zip(chunk, predictions, strict=True):
+                yield {"id": record.source_id, **predicted_line(model, prediction)}
+
+
+def predicted_line(model: "Model", prediction: "Prediction") -> dict[str, Any]:
+    voters = [model.patterns[number] for number in prediction.patterns]
+    line = {
+        "label": prediction.label,
+        "score": prediction.score,
+        "base": prediction.base,
+        "patterns": [
+            {
+                "items": voter.items,
+                "class": voter.label,
+                "support": voter.support,
+                "contribution": voter.contribution,
+            }
+            for voter in voters
+        ],
+    }
+    return line if prediction.label else line | {"reason": prediction.reason}

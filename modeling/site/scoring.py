@@ -1,0 +1,65 @@
+"""Writing a version's suggestions for a run of posts. Only workers import this module."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from django.db import transaction
+
+from annotation.bulk import insert_rows, let_others_write
+from annotation.jobs import runner
+from annotation.models import Job, Post, Suggestion
+from modeling.site import steps
+from modeling.site.activation import unscored
+from modeling.site.models import Version
+from modeling.site.neighbours import Reference
+from modeling.site.predicting import suggestion_fields
+from modeling.site.stored_features import CHUNK, features_of, hold_against_erasing
+from modeling.site.versions import load_model
+
+
+def score_part(part: Job) -> dict[str, Any]:
+    version = Version.objects.of(part.study).get(number=part.params["version"])
+    scorer = Scorer(version)
+    post_ids = steps.in_range_of(part, unscored(part.study, version.number))
+    for chunk in steps.chunks(post_ids, CHUNK):
+        rows = scorer.rows_for(chunk)
+        with transaction.atomic():
+            runner.report(part, "Scoring posts")
+            if wanted := [rows[post_id] for post_id in sorted(hold_against_erasing(chunk))]:
+                insert_rows(Suggestion, list(wanted[0]), (list(row.values()) for row in wanted))
+        let_others_write()
+    return {"posts": len(post_ids)}
+
+
+class Scorer:
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.model = load_model(version)
+        self.reference = Reference(version.study)
+        self.held_out = dict(zip(version.learned_from["posts"], version.learned_from["scores"], strict=True))
+
+    def rows_for(self, post_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
+        """Each post's suggestion, as values that are ready for the database."""
+        features = features_of(post_ids)
+        if not features:
+            return {}
+        fingerprints = dict(Post.objects.filter(id__in=post_ids).values_list("id", "fingerprint"))
+        predictions = self.model.predict(list(features.values()))
+        neighbours = self.reference.compare(
+            [post.embedding for post in features.values()], [fingerprints[post_id] for post_id in features]
+        )
+        rows = {}
+        for post_id, prediction, (similar, novelty) in zip(features, predictions, neighbours, strict=True):
+            # A post that the model cannot read must not be chosen for a batch as the most unusual one.
+            readable = prediction.label is not None
+            rows[post_id] = suggestion_fields(self.model, prediction) | {
+                "study": self.version.study_id,
+                "post": post_id,
+                "version": self.version.number,
+                "spans": orjson.dumps(prediction.spans).decode(),
+                "similar": orjson.dumps(similar if readable else []).decode(),
+                "held_out_score": self.held_out.get(post_id, prediction.score) if readable else None,
+                "novelty": novelty if readable else None,
+            }
+        return rows

@@ -1,0 +1,131 @@
+"""Each post's features, computed once for each feature version and kept in the database."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation.errors import Refused
+from annotation.jobs import runner
+from annotation.models import Job, Post, Study
+from modeling import features
+from modeling.features.names import NAMES, keyword_column
+from modeling.site import steps
+from modeling.site.models import StoredFeatures, Version
+
+if TYPE_CHECKING:
+    from modeling.features import PostFeatures
+
+CHUNK = 500
+POSTS_IN_A_PART = 1000
+
+
+@contextmanager
+def language_models() -> Iterator[None]:
+    """Turn a missing pipeline or encoder into a refusal. Also works as a decorator."""
+    try:
+        yield
+    except features.MissingResource as missing:
+        raise Refused(str(missing)) from missing
+
+
+@language_models()
+def current_feature_version() -> str:
+    return features.feature_version()
+
+
+@language_models()
+def fetch_language_models(job: Job) -> None:
+    runner.report(job, "Getting the language models ready. The first time, they have to be downloaded")
+    features.fetch()
+
+
+def lacking_features(posts: QuerySet[Post], version: str) -> QuerySet[Post]:
+    return posts.filter(~Exists(StoredFeatures.objects.filter(post=OuterRef("id"), version=version)))
+
+
+def prepare_labelled_posts(job: Job) -> None:
+    """A job's first step: have workers compute the features that its labelled posts lack."""
+    if job.params.get("prepared"):
+        return
+    fetch_language_models(job)
+    lacking = lacking_features(Post.objects.for_training(job.study), current_feature_version())
+    if parts := steps.id_ranges(lacking, POSTS_IN_A_PART):
+        # Stragglers, labelled while the parts run, are left to `features_of`.
+        steps.remember(job, prepared=True)
+        runner.wait_for_parts(job, kind="features", parts=parts, message="Reading the labelled posts")
+
+
+def compute_part(part: Job) -> dict[str, Any]:
+    lacking = lacking_features(Post.objects.for_training(part.study), current_feature_version())
+    post_ids = steps.in_range_of(part, lacking)
+    for chunk in steps.chunks(post_ids, CHUNK):
+        runner.report(part, "Reading posts")
+        features_of(chunk)
+    return {"posts": len(post_ids)}
+
+
+def features_of(post_ids: Sequence[int]) -> dict[int, "PostFeatures"]:
+    """Features by post id, computing any that are not stored yet. Erased posts are left out."""
+    version = current_feature_version()
+    found = {}
+    for chunk in steps.chunks(post_ids, CHUNK):
+        found |= stored(chunk, version)
+        if lacking := [post_id for post_id in chunk if post_id not in found]:
+            found |= compute(lacking, version)
+    return found
+
+
+def stored(post_ids: Sequence[int], version: str) -> dict[int, "PostFeatures"]:
+    rows = StoredFeatures.objects.filter(post__in=post_ids, version=version).values_list("post", "data")
+    return {post_id: features.PostFeatures.from_bytes(data) for post_id, data in rows}
+
+
+@language_models()
+def compute(post_ids: Sequence[int], version: str) -> dict[int, "PostFeatures"]:
+    texts = dict(Post.objects.filter(id__in=post_ids, erased=False).values_list("id", "text"))
+    computed = dict(zip(texts, features.extract(list(texts.values())), strict=True))
+    rows = [
+        StoredFeatures(post_id=id_, version=version, data=post.to_bytes()) for id_, post in computed.items()
+    ]
+    with transaction.atomic():
+        kept = hold_against_erasing(post_ids)
+        StoredFeatures.objects.bulk_create(
+            [row for row in rows if row.post_id in kept], ignore_conflicts=True
+        )
+    return computed
+
+
+def hold_against_erasing(post_ids: Sequence[int]) -> set[int]:
+    """The posts that still have their text. None of them can be erased before the transaction ends."""
+    posts = Post.objects.filter(id__in=post_ids, erased=False).order_by("id").select_for_update(no_key=True)
+    return set(posts.values_list("id", flat=True))
+
+
+def drop_features(post_ids: Sequence[int], **_: Any) -> None:
+    StoredFeatures.objects.filter(post__in=post_ids).delete()
+
+
+def export_source(study: Study) -> tuple[list[str], Callable[[Sequence[int]], dict[int, list[float]]]]:
+    """The names of the INTER features, and a function that gives them for some posts."""
+    version = Version.objects.active(study)
+    if version is None:
+        raise Refused(
+            "Features are computed when a model is trained. Train one first, or export without them."
+        )
+    if lacking_features(Post.objects.of(study).filter(erased=False), version.feature_version).exists():
+        raise Refused(
+            "The newest posts have no features yet. Wait until the model has read them, or retrain it, "
+            "and then export again."
+        )
+
+    def rows_for(post_ids: Sequence[int]) -> dict[int, list[float]]:
+        from modeling.features.inter import inter_table
+
+        found = stored(post_ids, version.feature_version)
+        table = inter_table(list(found.values()), version.keywords)
+        return dict(zip(found, table.to_numpy().tolist(), strict=True))
+
+    return [*NAMES, *map(keyword_column, version.keywords)], rows_for
