@@ -627,6 +627,7 @@ class Migration(migrations.Migration):
                 ("last_label_id", models.BigIntegerField()),
                 ("after_decision_id", models.BigIntegerField()),
                 ("last_decision_id", models.BigIntegerField()),
+                ("erased_count", models.PositiveIntegerField(default=0)),
                 ("labelled_posts", models.JSONField(default=list)),
                 (
                     "job",
