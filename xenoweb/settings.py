@@ -169,6 +169,8 @@ JOB_HANDLERS: dict[str, str] = {
     "erase": "annotation.erasing.actions.erase_listed_posts",
     "release": "annotation.releases.building.build_release",
     "import": "annotation.importing.actions.run_import",
+    "undo-import": "annotation.importing.undoing.run_undo",
+    "tidy-import": "annotation.importing.removing.clear_leftovers",
     "features": "modeling.site.stored_features.compute_part",
     "train": "modeling.site.training.train_model",
     "evaluate": "modeling.site.training.evaluate_recipe",

@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.collecting.urls")),
     path("", include("annotation.erasing.urls")),
+    path("", include("annotation.importing.urls")),
     path("", include("annotation.exporting.urls")),
     path("", include("annotation.releases.urls")),
     path("", include("annotation.dashboard.urls")),

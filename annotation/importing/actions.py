@@ -63,4 +63,6 @@ def discard_stale_uploads() -> None:
     """Those that nobody went on with, and those whose job was cancelled or failed."""
     abandoned = Q(job=None, file__created_at__lt=timezone.now() - UPLOAD_LIFETIME)
     for upload in Upload.objects.filter(abandoned | Q(job__finished_at__isnull=False)).select_related("file"):
+        if upload.job and upload.job.state == Job.State.FAILED:
+            queue.enqueue(study=upload.study, kind="tidy-import", title="Tidying up", by=None, lane=LANE)
         upload.file.discard()

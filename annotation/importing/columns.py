@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from annotation.errors import Refused
 from annotation.importing.options import COLUMN_ROLES, NONE, Options
 
 # Simplified, and best first.
@@ -32,6 +31,16 @@ class Layout:
     columns: dict[str, str]
     # The rater whose labels each column holds.
     raters: dict[str, str] = field(default_factory=dict)
+    # Chosen by the admin, but not in the file.
+    missing: list[str] = field(default_factory=list)
+
+    def find_chosen(self, role: str, columns: Sequence[str], chosen: str) -> str | None:
+        if chosen == NONE:
+            return None
+        column = find_column(role, columns, chosen)
+        if column is None:
+            self.missing.append(chosen)
+        return column
 
 
 @lru_cache(maxsize=4096)
@@ -51,11 +60,11 @@ def guess_layout(columns: Sequence[str], options: Options) -> Layout:
     layout = Layout({})
     chosen_roles = [role for role in COLUMN_ROLES if options.column_for(role)]
     for role in chosen_roles:
-        if options.column_for(role) != NONE:
-            layout.columns[role] = chosen_column(role, columns, options.column_for(role))
+        if column := layout.find_chosen(role, columns, options.column_for(role)):
+            layout.columns[role] = column
     for name in options.per_rater_columns:
-        if name != NONE:
-            layout.raters[chosen_column("label", columns, name)] = name.removeprefix(RATER_PREFIX)
+        if column := layout.find_chosen("label", columns, name):
+            layout.raters[column] = rater_of(column)
 
     free = [name for name in columns if name not in layout.columns.values() and name not in layout.raters]
     for role in USUAL_NAMES:
@@ -66,15 +75,12 @@ def guess_layout(columns: Sequence[str], options: Options) -> Layout:
     if not options.per_rater_columns:
         for name in free:
             if name.startswith(RATER_PREFIX) or NUMBERED_RATER.fullmatch(simplified(name[:100])):
-                layout.raters[name] = name.removeprefix(RATER_PREFIX).strip() or name
+                layout.raters[name] = rater_of(name)
     return layout
 
 
-def chosen_column(role: str, columns: Sequence[str], chosen: str) -> str:
-    column = find_column(role, columns, chosen)
-    if column is None:
-        raise Refused(f'There is no column "{chosen}" among {listed(columns)}.')
-    return column
+def rater_of(column: str) -> str:
+    return column.removeprefix(RATER_PREFIX).strip() or column
 
 
 def listed(columns: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """Labels and decisions that are ready to be written."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -39,7 +40,7 @@ class Judgements:
             Label,
             (*SHARED_FIELDS, "rater", "note", "marks", "gold"),
             (
-                (*shared(post_id, label, labelled_at), rater_id, label.note, "[]", False)
+                (*shared(post_id, label, labelled_at), rater_id, label.note, json.dumps(label.marks), False)
                 for (post_id, rater_id), label in self.labels.items()
             ),
         )

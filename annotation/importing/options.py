@@ -1,7 +1,9 @@
 """What an admin may correct. The page, the API and the command offer the same."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from annotation.errors import Refused
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Choice
 
 # In place of a column's name, or as a label's meaning.
@@ -65,3 +67,14 @@ class Options:
 
     def column_for(self, role: str) -> str:
         return getattr(self, f"{role}_column")
+
+
+def meanings_in(pairs: Iterable[str]) -> dict[str, str]:
+    """From texts such as "maybe=unsure"."""
+    meanings = {}
+    for pair in pairs:
+        value, _, meaning = pair.rpartition("=")
+        if not value or meaning not in MEANINGS:
+            raise Refused(f"Write a meaning as VALUE=MEANING, with one of {', '.join(MEANINGS)}.")
+        meanings[value] = meaning
+    return meanings

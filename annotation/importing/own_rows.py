@@ -65,6 +65,17 @@ class OwnRowReader(RowReader):
             record.labels = tuple(label._replace(at=now) for label in record.labels)
             record.decision = record.decision._replace(at=now - timedelta(seconds=1))
 
+    def opinion(self, entry: Row) -> Opinion | None:
+        opinion = super().opinion(entry)
+        if not (opinion and isinstance(entry.get("marks"), list)):
+            return opinion
+        pairs = [mark for mark in entry["marks"] if isinstance(mark, list) and len(mark) == 2]
+        marks = [(start, end) for start, end in pairs if isinstance(start, int) and isinstance(end, int)]
+        return opinion._replace(marks=tuple(marks))
+
+    def rater_name(self, name: str) -> str:
+        return name
+
     def decision(self, row: Row) -> Opinion | None:
         in_columns = {
             "label": row.get("review_label"),

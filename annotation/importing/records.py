@@ -19,6 +19,7 @@ class Opinion(NamedTuple):
     at: datetime | None = None
     seconds: float | None = None
     model_visible: bool = False
+    marks: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,41 +1,59 @@
 """Deleting imported posts."""
 
-from collections.abc import Callable
+from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from annotation.bulk import let_others_write
 from annotation.importing.raters import remove_idle_raters
-from annotation.models import Post, Study
+from annotation.jobs import runner
+from annotation.models import Job, Post, Status, Study
 from annotation.studies.actions import lock_study
 
-POSTS_AT_ONCE = 4000
+POSTS_AT_ONCE = 2000
 
 
-def clear_hidden_posts(study: Study, prove_turn: Callable[[], None]) -> None:
-    """Delete what a stopped or undone import left above `last_post_id`, in short transactions.
+def clear_leftovers(job: Job) -> dict[str, Any]:
+    """Delete what a stopped import left behind. Each report proves that no other import has started."""
+    with transaction.atomic():
+        runner.report(job, "Tidying up")
+        up_to = highest_id(Post.objects.all())
+    clear_hidden_posts(job.study, up_to)
+    with transaction.atomic():
+        runner.report(job, "Tidying up")
+        remove_idle_raters(job.study)
+    return {}
 
-    `prove_turn` raises if another import of the study may be running by now.
-    """
+
+def highest_id(rows: QuerySet[Any]) -> int:
+    return rows.aggregate(highest=Max("id"))["highest"] or 0
+
+
+def clear_hidden_posts(study: Study, up_to: int) -> None:
+    """Delete the posts above `last_post_id`, in short transactions."""
     while True:
         with transaction.atomic():
-            hidden = Post.objects.filter(study=study, id__gt=lock_study(study).last_post_id)
-            prove_turn()
+            hidden = posts_between(study, lock_study(study).last_post_id, up_to)
             post_ids = list(hidden.values_list("id", flat=True)[:POSTS_AT_ONCE])
             if not post_ids:
-                remove_idle_raters(study)
                 return
+            Post.objects.filter(same_as__in=post_ids).update(same_as=None)
             delete_posts(Post.objects.filter(id__in=post_ids))
         let_others_write()
 
 
+def posts_between(study: Study, after: int, up_to: int) -> QuerySet[Post]:
+    # Naming every status lets the database use the index that ends in the id.
+    return Post.objects.filter(study=study, status__in=Status.values, id__gt=after, id__lte=up_to)
+
+
 def delete_posts(posts: QuerySet[Post]) -> None:
     """With every row that points at them. The ORM's own cascade would load each post first."""
-    for relation in Post._meta.get_fields(include_hidden=True):
+    relations: Any = Post._meta.get_fields(include_hidden=True)
+    for relation in relations:
         if relation.auto_created and relation.is_relation and relation.related_model is not Post:
-            rows = relation.related_model._base_manager  # type: ignore[union-attr]
-            rows.filter(**{f"{relation.field.name}__in": posts}).delete()  # type: ignore[union-attr]
+            relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": posts}).delete()
     selection, values = posts.values("id").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {Post._meta.db_table} WHERE id IN ({selection})", values)

@@ -45,6 +45,10 @@ class RowReader:
 
     def check_columns(self) -> None:
         columns = self.table.columns
+        if self.layout.missing:
+            raise Refused(
+                f'There is no column "{shortened(self.layout.missing[0])}" among {listed(columns)}.'
+            )
         if "text" not in self.columns:
             advice = "Choose the column that holds the posts (--text-column)"
             if not self.options.no_header:
@@ -140,6 +144,9 @@ class RowReader:
             record.label = label
         record.labels = tuple(filter(None, map(self.opinion, entries)))
 
+    def rater_name(self, name: str) -> str:
+        return f"Rater {name}" if name.isdecimal() and len(name) < 100 else name
+
     def opinion(self, entry: Row) -> Opinion | None:
         value = self.meanings.of(entry.get("label"))
         if not value:
@@ -149,7 +156,7 @@ class RowReader:
             raise Refused('a label in the list has no "rater".')
         seconds = entry.get("seconds")
         return Opinion(
-            rater=f"Rater {rater}" if rater.isdecimal() and len(rater) < 100 else rater,
+            rater=self.rater_name(rater),
             value=value,
             discipline=cells.as_text(entry.get("discipline")).strip().lower(),
             note=cells.stored_text(entry.get("note")),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.bulk import insert_rows
 from annotation.errors import Refused
+from annotation.importing.copies import Copies
 from annotation.importing.judgements import Judgements
 from annotation.importing.limits import MAX_LABELS_FOR_EARLIER_POSTS
 from annotation.importing.raters import Raters
@@ -42,6 +43,7 @@ class Stage:
         self.notes = notes
         self.keep_first = keep_first
         self.raters = Raters(study)
+        self.copies = Copies()
         self.started_at = timezone.now()
         self.counts: Counter[str] = Counter()
         self.for_earlier_posts = Judgements()
@@ -58,11 +60,12 @@ class Stage:
         for key, record in zip(keys, records, strict=True):
             if key not in known and key not in new:
                 new[key] = record
-                if not (record.labels or record.decision):
+                if not (record.labels or record.exported):
                     continue
             to_compare.append((key, record))
         self.counts["rows"] += len(records)
         self.counts["added"] += len(new)
+        self.counts["erased"] += sum(record.erased for record in new.values())
         self.counts["labelled"] += sum(1 for record in new.values() if record.label)
 
         rows = [self.post_row(key, record) for key, record in new.items()]
@@ -75,7 +78,9 @@ class Stage:
         known |= self.find_posts({key for key, _ in to_compare if key in new})
         self.load_judgements([post.id for post in known.values()])
         for key, record in to_compare:
-            if not self.merge(record, known[key]) and new.get(key) is not record:
+            is_new = new.get(key) is record
+            self.copies.remember(record, known[key].id, is_new)
+            if not (self.merge(record, known[key]) or is_new):
                 self.counts["repeated"] += 1
         if len(self.for_earlier_posts) > MAX_LABELS_FOR_EARLIER_POSTS:
             raise Refused(
@@ -171,7 +176,7 @@ class Stage:
         pair = (post.id, self.raters.id_for(label))
         earlier = {pending.labels[pair].value} if pair in pending.labels else self.labels[pair]
         if not earlier:
-            pending.labels[pair] = label
+            pending.labels[pair] = without_quotes(label, post)
             self.counts["labels"] += 1
         elif label.value not in earlier:
             self.contradict(record, post, f"{label.rater} says {label.value} here, but {min(earlier)} before")
@@ -180,7 +185,7 @@ class Stage:
         waiting = pending.decisions.get(post.id)
         earlier = {waiting[1].value} if waiting else self.decisions[post.id]
         if not earlier:
-            pending.decisions[post.id] = (self.raters.id_for(decision), decision)
+            pending.decisions[post.id] = (self.raters.id_for(decision), without_quotes(decision, post))
             self.counts["decisions"] += 1
         elif decision.value not in earlier:
             self.contradict(record, post, f"the review says {decision.value} here, but {min(earlier)} before")
@@ -194,3 +199,8 @@ class Stage:
             f"In {record.place or 'one row'}: {problem} ({where}). {advice}"
             "Correct the file, or choose to keep the first (--keep-first)."
         )
+
+
+def without_quotes(opinion: Opinion, post: Known) -> Opinion:
+    """A note may quote the post, so it must not bring erased words back."""
+    return opinion._replace(note="", marks=()) if post.erased else opinion

@@ -1,18 +1,16 @@
 """Adding records to a study, whole or not at all."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
 
 from annotation.errors import Refused
 from annotation.importing.records import Notes, Record, counted
-from annotation.importing.removing import clear_hidden_posts
+from annotation.importing.removing import clear_leftovers, highest_id
 from annotation.importing.staging import Stage
 from annotation.jobs import runner
-from annotation.models import Decision, Import, Job, Label, Post, Study
+from annotation.models import Decision, Import, Job, Label, Post, Status, Study
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
 
@@ -35,9 +33,8 @@ def store(
 
     The summary has a number for each of COUNTS, a "summary" sentence and a list of "notes".
     """
+    clear_leftovers(job)
     study = Study.objects.get(id=job.study_id)
-    tidy_up = partial(clear_hidden_posts, study, partial(runner.report, job, "Tidying up"))
-    tidy_up()
     entry = Import(
         study=study,
         job=job,
@@ -52,8 +49,9 @@ def store(
         for chunk in chunks_of(records, stage):
             stage.add(chunk)
     except Refused:
-        tidy_up()
+        clear_leftovers(job)
         raise
+    stage.copies.link()
     publish(stage, entry)
     return entry.summary
 
@@ -80,7 +78,8 @@ def publish(stage: Stage, entry: Import) -> None:
     counts = {name: stage.counts[name] for name in COUNTS}
     entry.summary = {**counts, "summary": describe(counts), "notes": stage.notes.sentences()}
     entry.labelled_posts = list(stage.for_earlier_posts.imported_labels)
-    added = Post.objects.filter(study=entry.study, id__gt=entry.after_post_id)
+    entry.erased_count = stage.counts["erased"]
+    added = Post.objects.filter(study=entry.study, status__in=Status.values, id__gt=entry.after_post_id)
     entry.last_post_id = highest_id(added) or entry.after_post_id
     with transaction.atomic():
         study = lock_study(entry.study)
@@ -94,10 +93,6 @@ def publish(stage: Stage, entry: Import) -> None:
         entry.save()
         log_action(study, entry.created_by, f"Imported “{entry.name}”. {entry.summary['summary']}")
     stage.job.study.refresh_from_db()
-
-
-def highest_id(rows: QuerySet[Any]) -> int:
-    return rows.aggregate(highest=Max("id"))["highest"] or 0
 
 
 def describe(counts: dict[str, int]) -> str:

@@ -4,7 +4,6 @@ from django.utils import timezone
 from annotation.models.files import StoredFile
 from annotation.models.jobs import Job
 from annotation.models.people import Member
-from annotation.models.posts import Post
 from annotation.models.studies import Study
 
 
@@ -33,12 +32,10 @@ class Import(models.Model):
     last_label_id = models.BigIntegerField()
     after_decision_id = models.BigIntegerField()
     last_decision_id = models.BigIntegerField()
+    # How many of its posts came without their text, from an export.
+    erased_count = models.PositiveIntegerField(default=0)
     # Ids of posts that were already in the study and got their `imported_label` here.
     labelled_posts = models.JSONField(default=list)
 
     class Meta:
         ordering = ["-id"]
-
-    @property
-    def posts(self) -> models.QuerySet[Post]:
-        return Post.objects.filter(study=self.study_id, id__gt=self.after_post_id, id__lte=self.last_post_id)

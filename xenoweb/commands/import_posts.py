@@ -8,7 +8,15 @@ from django.db import transaction
 
 from annotation.errors import Refused
 from annotation.importing.actions import start_import, upload_file
-from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, NONE, Options
+from annotation.importing.options import (
+    COLUMN_ROLES,
+    DATE_ORDERS,
+    ENCODINGS,
+    MEANINGS,
+    NONE,
+    Options,
+    meanings_in,
+)
 from annotation.models import Study
 from annotation.studies.actions import create_study, lock_study
 from xenoweb.commands import finish, study_option
@@ -46,7 +54,7 @@ def command(
 ) -> None:
     """Add a file's posts and labels to a study, which is created if needed."""
     given = {name: value for name, value in choices.items() if value}
-    options = Options(per_rater_columns=list(per_rater_column), meanings=meanings_from(means), **given)
+    options = Options(per_rater_columns=list(per_rater_column), meanings=meanings_in(means), **given)
     with file.open("rb") as stream:
         existing = Study.objects.named(study_name).first()
         study = existing or create_study(name=study_name)
@@ -58,16 +66,6 @@ def command(
                 delete_if_unused(study)
             raise
     click.echo(json.dumps(summary) if as_json else "\n".join([summary["summary"], *summary["notes"]]))
-
-
-def meanings_from(pairs: tuple[str, ...]) -> dict[str, str]:
-    meanings = {}
-    for pair in pairs:
-        value, _, meaning = pair.rpartition("=")
-        if not value or meaning not in MEANINGS:
-            raise Refused(f"--means takes VALUE=MEANING, where the meaning is one of {', '.join(MEANINGS)}.")
-        meanings[value] = meaning
-    return meanings
 
 
 @transaction.atomic

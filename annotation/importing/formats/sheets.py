@@ -49,6 +49,7 @@ def read_workbook(path: Path, options: Options, notes: Notes) -> Table:
         raise SheetNeeded(f"Several sheets could hold the posts: {listed}. Choose one (--sheet).", names)
     if len(tables) > 1:
         notes.add(f'Only the sheet "{chosen}" was read, since no other has a text column')
+    tables[chosen].sheets = names
     return tables[chosen]
 
 

@@ -1,7 +1,7 @@
 """What every format is read into, and how a grid of cells finds its header."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
@@ -23,6 +23,8 @@ class Table:
     # Each with its place, such as "row 3". Rows from JSON may bring further columns.
     rows: Iterator[tuple[str, Row]]
     is_csv: bool = False
+    # All the sheets of the workbook that it comes from.
+    sheets: list[str] = field(default_factory=list)
 
 
 def table_of(grid: Iterable[NumberedCells], options: Options) -> Table:

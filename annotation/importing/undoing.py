@@ -1,0 +1,125 @@
+"""Taking back an import on which nobody has worked yet."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotation.errors import Conflict
+from annotation.importing.judgements import refresh, set_imported_label
+from annotation.importing.raters import remove_idle_raters
+from annotation.importing.records import counted
+from annotation.importing.removing import clear_hidden_posts, delete_posts, posts_between
+from annotation.importing.storing import LANE
+from annotation.jobs import queue, runner
+from annotation.models import Assignment, Choice, Comment, Decision, Import, Job, Label, Member, Post, Status
+from annotation.studies.actions import lock_study
+from annotation.studies.log import log_action
+
+
+def start_undo(*, entry: Import, by: Member | None) -> Job:
+    check_undoable(entry)
+    title = f"Undoing the import of {entry.name}"
+    return queue.enqueue(study=entry.study, kind="undo-import", title=title, by=by, lane=LANE, entry=entry.id)
+
+
+def run_undo(job: Job) -> dict[str, Any]:
+    entry = Import.objects.get(id=job.params["entry"])
+    if not entry.undone_at:
+        withdraw(job, entry)
+    clear_hidden_posts(job.study, entry.last_post_id)
+    with transaction.atomic():
+        runner.report(job, "Tidying up")
+        remove_idle_raters(job.study)
+    return {"summary": f"The import of {entry.name} is undone."}
+
+
+@transaction.atomic
+def withdraw(job: Job, entry: Import) -> None:
+    study = lock_study(job.study)
+    runner.report(job, "Removing the posts")
+    posts = posts_of(entry)
+    # First, since on PostgreSQL this waits for labels that are being saved, which the check then sees.
+    assignments = Assignment.objects.filter(post__in=posts)
+    batch_ids = list(assignments.values_list("batch", flat=True).distinct())
+    assignments.delete()
+    check_undoable(entry)
+    study.batches.filter(id__in=batch_ids, assignments=None).delete()
+
+    relabelled = earlier_posts_touched(entry)
+    added_to_earlier_posts(entry, Label).delete()
+    added_to_earlier_posts(entry, Decision).delete()
+    set_imported_label(entry.labelled_posts, "")
+    refresh(relabelled)
+    copies = Post.objects.filter(same_as__in=posts)
+    copies.update(same_as=None, status=Status.UNLABELLED, label="")
+
+    if entry.last_post_id == study.last_post_id:
+        # The newest posts vanish at once, and are deleted afterwards a few at a time.
+        study.last_post_id = entry.after_post_id
+    else:
+        delete_posts(posts)
+    study.post_count -= entry.summary["added"]
+    study.save(update_fields=["last_post_id", "post_count"])
+    entry.undone_at = timezone.now()
+    entry.save(update_fields=["undone_at"])
+    removed = counted(entry.summary["added"], "post")
+    log_action(study, job.created_by, f"Undid the import of “{entry.name}”, removing {removed}")
+
+
+def check_undoable(entry: Import) -> None:
+    if obstacle := obstacle_to_undo(entry):
+        raise Conflict(obstacle)
+
+
+def obstacle_to_undo(entry: Import) -> str:
+    if entry.undone_at:
+        return "This import is already undone."
+    own = Q(post__gt=entry.after_post_id, post__lte=entry.last_post_id)
+    labels = Label.objects.filter(study=entry.study_id, id__gt=entry.last_label_id).exclude(value=Choice.SKIP)
+    decisions = Decision.objects.filter(study=entry.study_id, id__gt=entry.last_decision_id)
+    touched = earlier_posts_touched(entry)
+
+    def reach_its_posts(rows: QuerySet[Any]) -> bool:
+        if rows.filter(own).exists():
+            return True
+        return bool(touched) and not touched.isdisjoint(rows.values_list("post", flat=True))
+
+    if (
+        reach_its_posts(labels.exclude(rater__user=None))
+        or reach_its_posts(decisions.exclude(reviewer__user=None))
+        or Comment.objects.filter(own, post__study=entry.study_id).exists()
+    ):
+        return "This import cannot be undone, because people have labelled or reviewed its posts since."
+    later = Import.objects.filter(study=entry.study_id, id__gt=entry.id, undone_at=None)
+    labelled_later = (post_id for ids in later.values_list("labelled_posts", flat=True) for post_id in ids)
+    if (
+        labels.filter(own).exists()
+        or decisions.filter(own).exists()
+        or any(entry.after_post_id < post_id <= entry.last_post_id for post_id in labelled_later)
+    ):
+        return "A later import added labels to these posts. Undo that one first."
+    if posts_of(entry).filter(erased=True).count() > entry.erased_count:
+        return "This import cannot be undone: one of its posts was erased, and must be remembered as erased."
+    return ""
+
+
+def posts_of(entry: Import) -> QuerySet[Post]:
+    return posts_between(entry.study, entry.after_post_id, entry.last_post_id)
+
+
+def added_to_earlier_posts(entry: Import, model: type[Label] | type[Decision]) -> QuerySet[Any]:
+    if model is Label:
+        span = Q(id__gt=entry.after_label_id, id__lte=entry.last_label_id, rater__user=None)
+    else:
+        span = Q(id__gt=entry.after_decision_id, id__lte=entry.last_decision_id, reviewer__user=None)
+    return model.objects.filter(span, study=entry.study_id, post__lte=entry.after_post_id)
+
+
+def earlier_posts_touched(entry: Import) -> set[int]:
+    return {
+        *entry.labelled_posts,
+        *added_to_earlier_posts(entry, Label).values_list("post", flat=True),
+        *added_to_earlier_posts(entry, Decision).values_list("post", flat=True),
+    }
