@@ -44,5 +44,5 @@ class XForm(CollectionForm):
 class MastodonForm(CollectionForm):
     server = forms.CharField(
         max_length=200,
-        help_text="Its name, such as mastodon.social. Keywords become hashtags: “illegal aliens” is #illegalaliens.",
+        help_text="Such as mastodon.social. Keywords become hashtags: “go back” is #goback.",
     )

@@ -1,18 +1,16 @@
 """A Mastodon server's hashtag timelines, through Mastodon.py."""
 
 from datetime import UTC, datetime
-from html.parser import HTMLParser
-from typing import Any
 
 import mastodon
 import requests
 from django.conf import settings
 
+from annotation.collecting.payloads import status_record
 from annotation.collecting.servers import clean_server
 from annotation.collecting.terms import Page, TryLater
 from annotation.collecting.transport import CarefulAdapter, PublicAdapter
 from annotation.errors import Refused
-from annotation.importing.records import Record
 from annotation.models import Collection, Search
 
 
@@ -58,31 +56,3 @@ class MastodonClient:
 
     def not_mastodon(self) -> Refused:
         return Refused(f"{self.server} does not answer like a Mastodon server. Check its address.")
-
-
-def status_record(status: Any) -> Record:
-    status = status.get("reblog") or status
-    parser = PlainText()
-    parser.feed(status["content"])
-    parser.close()
-    # The content warning is part of what the author wrote.
-    parts = [status.get("spoiler_text"), "".join(parser.pieces).strip()]
-    posted_at = status.get("created_at")
-    return Record(
-        source_id=str(status["uri"]),
-        text="\n\n".join(filter(None, parts)),
-        language=status.get("language") or "",
-        posted_at=posted_at if isinstance(posted_at, datetime) else None,
-    )
-
-
-class PlainText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: Any) -> None:
-        self.pieces.append({"p": "\n\n", "br": "\n", "li": "\n"}.get(tag, ""))
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data)

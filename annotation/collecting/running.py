@@ -90,7 +90,7 @@ def save_page(run: CollectionRun, search: Search, page: Page, size: int) -> None
             run=run,
             source_id=str(record.source_id),
             text=record.text,
-            language=record.language[:20],
+            language=record.language,
             posted_at=record.posted_at,
         )
         for record in records

@@ -9,10 +9,10 @@ import urllib3
 from django.conf import settings
 from django.utils import timezone
 
+from annotation.collecting.payloads import tweet_record
 from annotation.collecting.terms import Page, TryLater
 from annotation.collecting.transport import CarefulAdapter
 from annotation.errors import Refused
-from annotation.importing.tweets import tweet_record
 from annotation.models import Collection, Search
 
 TWEEPY_HOST = "https://api.twitter.com"
@@ -36,14 +36,17 @@ class XAdapter(CarefulAdapter):
         request = request.copy()
         request.headers["Authorization"] = f"Bearer {self.token}"
         request.url = str(request.url).replace(TWEEPY_HOST, settings.X_API_URL or TWEEPY_HOST, 1)
-        return super().send(request, *args, **options)
+        response = super().send(request, *args, **options)
+        if not response.ok:
+            # An error may quote the request.
+            response._content = response.content.replace(self.token.encode(), b"(the token)")
+        return response
 
 
 class XClient:
     def __init__(self, collection: Collection) -> None:
-        self.token = collection.token
         self.client = tweepy.Client(return_type=dict)
-        self.client.session.mount(TWEEPY_HOST, XAdapter(self.token))
+        self.client.session.mount(TWEEPY_HOST, XAdapter(collection.token))
 
     def fetch(self, search: Search, size: int) -> Page:
         recent = search.since_at and timezone.now() - search.since_at < SEARCHED_PERIOD
@@ -81,5 +84,5 @@ class XClient:
             return TryLater("X asks for a pause.", at=reset)
         if status >= 500:
             return TryLater(f"X has a fault of its own (error {status}).")
-        reason = " ".join(error.api_messages).replace(self.token, "(the token)")
+        reason = " ".join(error.api_messages)
         return Refused(f"X refused the search (error {status}): {reason[:300]}")

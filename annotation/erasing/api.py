@@ -19,7 +19,7 @@ class ErasureSerializer(serializers.Serializer[Any]):
 
 
 class Erasures(StudyView):
-    """Erase the text of the posts with these source ids. The job's result lists the ids that are `unknown`."""
+    """Erase the text of the posts with these source ids. The job's result lists any `unknown` ids."""
 
     @extend_schema(request=ErasureSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study_id: int) -> Response:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from datetime import datetime
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +53,9 @@ def fill_sheet(workbook: Any, flat: FlatTable) -> None:
     for row, cells in enumerate(rows, start=1):
         for column, value in enumerate(cells):
             if isinstance(value, str):
-                check_length(value, names[column], post_number=cells[0])
-                write_text(sheet, row, column, value, as_text)
+                text = as_plain(value)
+                check_length(text, names[column], post_number=cells[0])
+                sheet.write_string(row, column, text, as_text)
             elif isinstance(value, datetime):
                 # Excel's own dates have no time zone.
                 sheet.write_string(row, column, value.isoformat())
@@ -70,9 +72,8 @@ def check_length(text: str, column: str, post_number: int) -> None:
         )
 
 
-def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+def as_plain(text: str) -> str:
+    """XlsxWriter copies a string in <r> tags into the file as markup, so such a text needs escaping."""
     if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would copy such a string into the file as markup. In pieces, it is escaped.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
-    else:
-        sheet.write_string(row, column, text, style)
+        return f"<r><t>{escape(text, quote=False)}</t></r>"
+    return text

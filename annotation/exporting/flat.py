@@ -23,7 +23,9 @@ POST_COLUMNS: dict[str, type] = {
     "imported_label": str,
     "erased": bool,
 }
-REVIEW_COLUMNS: dict[str, type] = {"review_label": str, "reviewer": str, "review_reason": str}
+REVIEW_COLUMNS: dict[str, type] = dict.fromkeys(
+    ("review_label", "reviewer", "review_reason", "reviewer_discipline"), str
+)
 MODEL_COLUMNS: dict[str, type] = {"model_label": str, "model_score": float, "model_patterns": str}
 
 post_cells = itemgetter(*POST_COLUMNS)
@@ -36,8 +38,9 @@ class FlatTable:
         self.columns: dict[str, type] = {
             **POST_COLUMNS,
             **{f"label:{name}": str for name in self.rater_positions},
-            **{f"note:{name}": str for name in self.rater_positions},
             **REVIEW_COLUMNS,
+            **{f"note:{name}": str for name in self.rater_positions},
+            **{f"discipline:{name}": str for name in self.rater_positions},
             **(MODEL_COLUMNS if table.selection.explanations else {}),
             **{f"feature:{name}": float for name in table.feature_names},
         }
@@ -48,13 +51,15 @@ class FlatTable:
 
     def cells(self, row: Row) -> list[Any]:
         labels = [None] * len(self.rater_positions)
-        notes = labels.copy()
+        notes, disciplines = labels.copy(), labels.copy()
         for entry in row["labels"]:
             position = self.rater_positions.get(entry["rater"])
             if position is None:
                 raise Conflict("The study's raters changed during the export. Export again.")
-            labels[position], notes[position] = entry["label"], entry["note"] or None
-        cells = [*post_cells(row), *labels, *notes, *review_cells(row["review"])]
+            labels[position] = entry["label"]
+            notes[position] = entry["note"] or None
+            disciplines[position] = entry["discipline"]
+        cells = [*post_cells(row), *labels, *review_cells(row["review"]), *notes, *disciplines]
         if "explanation" in row:
             cells += model_cells(row["explanation"])
         if "features" in row:
@@ -62,8 +67,10 @@ class FlatTable:
         return cells
 
 
-def review_cells(review: Row | None) -> tuple[Any, Any, Any]:
-    return (review["label"], review["reviewer"], review["reason"] or None) if review else (None, None, None)
+def review_cells(review: Row | None) -> tuple[Any, ...]:
+    if review is None:
+        return None, None, None, None
+    return review["label"], review["reviewer"], review["reason"] or None, review["discipline"]
 
 
 def model_cells(explanation: Row | None) -> tuple[Any, Any, Any]:

@@ -104,7 +104,9 @@ def label_studio_task(row: Row) -> Row:
 
 def annotation(judgement: Row, name: str, note: str, *, final: bool) -> Row:
     # `completed_by` has to be one of Label Studio's own accounts, so the name travels with the result.
-    result = choice(judgement["label"]) | {"meta": {"rater": name, "note": note}}
+    result = choice(judgement["label"]) | {
+        "meta": {"rater": name, "discipline": judgement["discipline"], "note": note}
+    }
     return {"result": [result], "ground_truth": final, "lead_time": judgement["seconds"]}
 
 

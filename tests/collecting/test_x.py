@@ -91,8 +91,7 @@ def test_a_crash_at_any_step_never_passes_the_cap(collection, x, monkeypatch, st
     def crash_once_paid(*arguments, **options):
         if not x.charged:
             return original(*arguments, **options)
-        monkeypatch.undo()
-        monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setattr(running, step, original)
         if step == "store":
             original(*arguments, **options)
         raise SystemExit
