@@ -34,7 +34,6 @@ class DaySerializer(serializers.Serializer[Any]):
 
 
 class OverdueBatchSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
     number = serializers.IntegerField()
     expert = serializers.CharField()
     due = serializers.DateField()

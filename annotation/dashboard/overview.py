@@ -43,7 +43,6 @@ class Day:
 
 @dataclass(frozen=True)
 class OverdueBatch:
-    id: int
     number: int
     expert: str
     due: date
@@ -109,7 +108,7 @@ def overdue_batches(study: Study) -> list[OverdueBatch]:
         Batch.objects.filter(
             study=study, due__lt=timezone.localdate(), assignments__state=Assignment.State.PENDING
         )
-        .values_list("id", "number", "expert__name", "due")
+        .values_list("number", "expert__name", "due")
         .annotate(Count("assignments"))
         .order_by("due", "number")
     )

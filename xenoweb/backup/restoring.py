@@ -71,14 +71,18 @@ def migrate_to(migrations: list[schema.Migration]) -> None:
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [(step, backwards) for step, backwards in everything if (step.app_label, step.name) in wanted]
     executor.migrate(migrations, plan=plan)
+    if connection.vendor == "postgresql":
+        # Adding a reference turns its check on at once, but the tables are loaded in any order.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def load(archive: ZipFile, manifest: Manifest, tables: list[schema.Table]) -> None:
     try:
         for table in tables:
             name = table._meta.db_table
-            with BufferedReader(archive.open(rows_file(name))) as lines:
-                load_table(table, manifest.tables[name], lines)
+            with BufferedReader(archive.open(rows_file(name))) as file:
+                load_table(table, manifest.tables[name], file)
         connection.check_constraints()
     except (DataError, IntegrityError) as error:
         cause = " ".join(str(error).split())[:300]

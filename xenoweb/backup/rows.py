@@ -15,6 +15,7 @@ from uuid import UUID
 import orjson
 from django.db import connection
 
+from annotation.bulk import insert_rows
 from xenoweb.backup.schema import Table, columns_of
 
 Conversions = Mapping[str, Callable[[Any], Any]]
@@ -32,11 +33,15 @@ FROM_FILE: Conversions = {
 }
 # SQLite's times are in UTC, and do not say so.
 LINE_OPTIONS = orjson.OPT_NAIVE_UTC | orjson.OPT_APPEND_NEWLINE
+BATCH_BYTES = 2**20
 
 
 def dump_table(table: Table, file: IO[bytes]) -> None:
-    name, columns = quoted(table, columns_of(table))
-    query = f"SELECT {columns} FROM {name} ORDER BY {connection.ops.quote_name(table._meta.pk.column)}"
+    quote = connection.ops.quote_name
+    columns = ", ".join(map(quote, columns_of(table)))
+    query = (
+        f"SELECT {columns} FROM {quote(table._meta.db_table)} ORDER BY {quote(str(table._meta.pk.column))}"
+    )
     with connection.cursor() as cursor, connection.wrap_database_errors:
         rows = cursor.stream(query) if connection.vendor == "postgresql" else cursor.execute(query)
         # A stream that is left open, when the disk fills, would hold the connection for ever.
@@ -45,18 +50,12 @@ def dump_table(table: Table, file: IO[bytes]) -> None:
                 file.write(orjson.dumps(row, option=LINE_OPTIONS))
 
 
-def load_table(table: Table, columns: Sequence[str], lines: Iterable[bytes]) -> None:
-    kinds = dict(zip(columns_of(table), kinds_of(table), strict=True))
-    rows = converted(map(orjson.loads, lines), [kinds[column] for column in columns], FROM_FILE)
-    name, names = quoted(table, columns)
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {name} ({names}) FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            places = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {name} ({names}) VALUES ({places})", rows)
+def load_table(table: Table, columns: Sequence[str], file: IO[bytes]) -> None:
+    by_column = {field.column: field for field in table._meta.local_concrete_fields}
+    names = [by_column[column].name for column in columns]
+    kinds = [by_column[column].get_internal_type() for column in columns]
+    while lines := file.readlines(BATCH_BYTES):
+        insert_rows(table, names, converted(map(orjson.loads, lines), kinds, FROM_FILE))
 
 
 def kinds_of(table: Table) -> list[str]:
@@ -72,8 +71,3 @@ def converted(
             if row[place] is not None:
                 row[place] = convert(row[place])
         yield row
-
-
-def quoted(table: Table, columns: Sequence[str]) -> tuple[str, str]:
-    quote = connection.ops.quote_name
-    return quote(table._meta.db_table), ", ".join(map(quote, columns))
