@@ -1,6 +1,7 @@
 """What the label values in a file mean."""
 
 import re
+import unicodedata
 from typing import Any
 
 from annotation.errors import Refused
@@ -21,7 +22,7 @@ USUAL_WORDS = {
 USUAL_MEANINGS = {word: meaning for meaning, words in USUAL_WORDS.items() for word in words.split()}
 OPPOSITES = {XENOPHOBIC: NON_XENOPHOBIC, NON_XENOPHOBIC: XENOPHOBIC}
 NEGATION = re.compile(r"not|non|no")
-WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]\d+)?")
 # Prodigy's raters reject a label that is put to them.
 REJECTED = "not "
 
@@ -34,9 +35,11 @@ def label_value(cell: Any) -> str:
 
 
 def spelling(value: str) -> str:
-    if number := WHOLE_NUMBER.fullmatch(value):
-        return number[1]
-    return re.sub(r"(?<=\w)[-_\s‐–]+", "", value.casefold())
+    """The same for "Not xenophobic." and "not_xenophobic", and for "1" and "1.0"."""
+    value = unicodedata.normalize("NFKC", value).casefold()
+    if NUMBER.fullmatch(value):
+        return f"{float(value.replace(',', '.')):.15g}"
+    return re.sub(r"(?<=\w)([-_\s‐–]+|\.$)", "", value)
 
 
 class Meanings:

@@ -1,5 +1,7 @@
 """The members that a file's raters become."""
 
+import unicodedata
+
 from annotation.errors import Refused
 from annotation.importing.limits import MAX_RATERS
 from annotation.importing.records import Opinion
@@ -10,6 +12,7 @@ class Raters:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.members = {member.name: member for member in study.members.all()}
+        self.spellings = {folded(name): name for name in self.members if not self.account_id(name)}
 
     def account_id(self, name: str) -> int | None:
         member = self.members.get(name)
@@ -21,14 +24,22 @@ class Raters:
             rater = f"{rater[-139:]} (imported)"
         return rater
 
-    def id_for(self, opinion: Opinion) -> int:
+    def id_for(self, opinion: Opinion, *, exactly: bool) -> int:
+        """Unless `exactly`, "ANA" is the "Ana" of an earlier row."""
         name = self.name_for(opinion.rater)
+        if name not in self.members and not exactly:
+            name = self.spellings.get(folded(name), name)
         if name not in self.members:
             if len(self.members) >= MAX_RATERS:
                 raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
             discipline = opinion.discipline if opinion.discipline in Discipline.values else Discipline.OTHER
             self.members[name] = self.study.members.create(name=name, discipline=discipline)
+            self.spellings[folded(name)] = name
         return self.members[name].id
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def remove_idle_raters(study: Study) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from annotation.errors import Refused
 from annotation.importing.cells import as_text
+from annotation.importing.columns import simplified
 from annotation.importing.formats import tools, tweets
 from annotation.importing.formats.delimited import read_delimited
 from annotation.importing.formats.json_rows import read_json
@@ -69,10 +70,12 @@ def open_reader(path: Path, name: str, options: Options, notes: Notes) -> Iterat
     """For a file that is already unpacked."""
     with open_table(path, options, notes) as table:
         head = list(islice(table.rows, SAMPLE_ROWS))
-        add_columns(table, [row for _, row in head])
-        table.rows = in_plain_terms(chain(head, table.rows), set(table.columns), name)
+        columns = set(table.columns).union(*(row for _, row in head))
+        table.rows = in_plain_terms(chain(head, table.rows), columns, name)
         head = list(islice(table.rows, SAMPLE_ROWS))
         sample = [row for _, row in head]
+        # A program's columns may have been renamed.
+        table.columns = [] if sample else table.columns
         add_columns(table, sample)
         table.rows = chain(head, table.rows)
         reader = OwnRowReader if OWN_COLUMNS.issubset(table.columns) else RowReader
@@ -89,9 +92,11 @@ def open_table(path: Path, options: Options, notes: Notes) -> Iterator[Table]:
     else:
         with open_text(path, options, notes) as file:
             start = file.tell()
-            is_json = START.match(file.read(4096))
+            opening = file.read(4096)
             file.seek(start)
-            yield read_json(file, notes) if is_json else read_delimited(file, options)
+            if opening.startswith(("```", "//")):
+                raise Refused("In line 1: a code fence or a comment comes before the data. Remove it.")
+            yield read_json(file, notes) if START.match(opening) else read_delimited(file, options)
 
 
 def add_columns(table: Table, rows: list[Row]) -> None:
@@ -108,7 +113,7 @@ def in_plain_terms(
     rows: Iterator[tuple[str, Row]], columns: set[str], name: str
 ) -> Iterator[tuple[str, Row]]:
     """Undo the habits of programs that are known by their columns."""
-    if "__twarc.version" in columns or "referenced_tweets.retweeted.id" in columns:
+    if {"twarcversion", "referencedtweetsretweetedid"} & {simplified(column[:100]) for column in columns}:
         return ((place, tweets.twarc_csv_row(row)) for place, row in rows)
     if {"annotation_id", "lead_time"} <= columns:
         return ((place, tools.label_studio_flat_row(row)) for place, row in rows)

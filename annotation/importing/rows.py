@@ -92,9 +92,9 @@ class RowReader:
         if "date" in self.columns:
             record.posted_at = self.dates.of(self.cell(row, "date"))
         if "language" in self.columns:
-            record.language = self.short_text(self.cell(row, "language"), "language", 20)
+            record.language = self.short_text(self.cell(row, "language"), "language", 20).lower()
         if "platform" in self.columns:
-            record.platform = self.short_text(self.cell(row, "platform"), "platform", 30)
+            record.platform = self.short_text(self.cell(row, "platform"), "platform", 30).lower()
         if "label" in self.columns or self.layout.raters or "labels" in row:
             self.add_labels(record, row)
         return record

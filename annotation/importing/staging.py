@@ -173,7 +173,7 @@ class Stage:
                 return
             kept_as = self.raters.name_for(label.rater)
             self.notes.add(f'"{label.rater}" has an account here, so the file\'s rater became "{kept_as}"')
-        pair = (post.id, self.raters.id_for(label))
+        pair = (post.id, self.raters.id_for(label, exactly=record.exported))
         earlier = {pending.labels[pair].value} if pair in pending.labels else self.labels[pair]
         if not earlier:
             pending.labels[pair] = without_quotes(label, post)
@@ -185,7 +185,10 @@ class Stage:
         waiting = pending.decisions.get(post.id)
         earlier = {waiting[1].value} if waiting else self.decisions[post.id]
         if not earlier:
-            pending.decisions[post.id] = (self.raters.id_for(decision), without_quotes(decision, post))
+            pending.decisions[post.id] = (
+                self.raters.id_for(decision, exactly=True),
+                without_quotes(decision, post),
+            )
             self.counts["decisions"] += 1
         elif decision.value not in earlier:
             self.contradict(record, post, f"the review says {decision.value} here, but {min(earlier)} before")

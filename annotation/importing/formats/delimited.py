@@ -55,15 +55,13 @@ def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
         for separator, grid in grids.items()
         if not options.no_header and (position := header_position(grid, options)) is not None
     }
-    if positions:
-        headers = {separator: grids[separator][position] for separator, position in positions.items()}
-        separator = max(headers, key=lambda separator: len(headers[separator]))
-        header = headers[separator]
-        # One column, in which some post happens to hold a comma and a word such as "text".
-        lone = [place for other, place in positions.items() if len(headers[other]) == 1]
-        if len(header) == 1 or (0 in lone and not is_even(grids[separator][positions[separator] :])):
-            return {"delimiter": NO_SEPARATOR}
-        return {"delimiter": separator, "skipinitialspace": all(name[:1] == " " for name in header[1:])}
+    headers = {separator: grids[separator][position] for separator, position in positions.items()}
+    if wide := [separator for separator, header in headers.items() if len(header) > 1]:
+        separator = min(wide, key=lambda separator: (positions[separator], -len(headers[separator])))
+        spaced = all(name.startswith(" ") for name in headers[separator][1:])
+        return {"delimiter": separator, "skipinitialspace": spaced}
+    if headers:
+        return {"delimiter": NO_SEPARATOR}
     even = [separator for separator, grid in grids.items() if is_even(grid)]
     if not even and not options.no_header:
         even = [separator for separator, grid in grids.items() if grid and len(grid[0]) > 1]
@@ -74,7 +72,7 @@ def loosely_parsed(lines: list[str], separator: str) -> list[list[str]]:
     shortened = (line[:MAX_TEXT_LENGTH] for line in lines)
     rows: list[list[str]] = []
     try:
-        rows.extend(filter(None, csv.reader(shortened, delimiter=separator)))
+        rows.extend(csv.reader(shortened, delimiter=separator))
     except csv.Error:
         return rows  # The strict reading will name the row.
     return rows
@@ -82,7 +80,7 @@ def loosely_parsed(lines: list[str], separator: str) -> list[list[str]]:
 
 def is_even(grid: list[list[str]]) -> bool:
     # The sample may end inside its last row.
-    widths = {len(cells) for cells in (grid[:-1] if len(grid) > 10 else grid)}
+    widths = {len(cells) for cells in (grid[:-1] if len(grid) > 10 else grid) if cells}
     return len(widths) == 1 and widths != {1}
 
 

@@ -9,6 +9,7 @@ from zipfile import ZipFile, is_zipfile
 from annotation.errors import Refused
 from annotation.importing.columns import find_column
 from annotation.importing.formats.table import NumberedCells, Row, Table, table_of
+from annotation.importing.formats.unpacking import refusing_damage
 from annotation.importing.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 from annotation.importing.options import Options
 from annotation.importing.records import Notes
@@ -25,7 +26,8 @@ class SheetNeeded(Refused):
 def read_workbook(path: Path, options: Options, notes: Notes) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    check_workbook_size(path)
+    with refusing_damage("The workbook"):
+        check_workbook_size(path)
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = book.sheet_names

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any
 
 from annotation.errors import Refused
-from annotation.importing.columns import find_column
+from annotation.importing.columns import USUAL_NAMES, find_column
 from annotation.importing.limits import MAX_COLUMNS
 from annotation.importing.options import Options
 
@@ -28,8 +28,8 @@ class Table:
 
 
 def table_of(grid: Iterable[NumberedCells], options: Options) -> Table:
-    filled = (line for line in grid if not is_blank(line[1]))
-    head = list(islice(filled, HEADER_ROWS))
+    lines = dropwhile(lambda line: is_blank(line[1]), grid)
+    head = list(islice(lines, HEADER_ROWS))
     if not head:
         raise Refused("It is empty.")
     if options.no_header:
@@ -40,7 +40,7 @@ def table_of(grid: Iterable[NumberedCells], options: Options) -> Table:
     if len(header) > MAX_COLUMNS:
         raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
     columns = column_names(header)
-    return Table(columns, named_rows(chain(head, filled), header, columns))
+    return Table(columns, named_rows(chain(head, lines), header, columns))
 
 
 def is_blank(cells: Sequence[Any]) -> bool:
@@ -51,13 +51,19 @@ def is_blank(cells: Sequence[Any]) -> bool:
 
 
 def header_position(lines: Sequence[Sequence[Any]], options: Options) -> int | None:
-    """The first line that names a text column, unless it is a title above a wider one that does."""
+    """The line that names a text column. A title above it, or a post below it, may be such a word too."""
     names = [[str(cell) for cell in cells if str(cell).strip()] for cells in lines]
     found = [place for place, line in enumerate(names) if find_column("text", line, options.text_column)]
-    if not found:
-        return None
-    with_ids = [place for place in found if find_column("id", names[place])]
-    return (with_ids or [place for place in found if len(names[place]) > 1] or found)[0]
+
+    def is_convincing(place: int) -> bool:
+        starts_a_block = place == 0 or not names[place - 1]
+        roles = sum(1 for role in USUAL_NAMES if find_column(role, names[place]))
+        return len(names[place]) > 1 and (starts_a_block or roles > 1)
+
+    def follows_a_title(place: int) -> bool:
+        return place == 0 or len(names[place - 1]) < min(len(names[place]), 2)
+
+    return next(chain(filter(is_convincing, found), filter(follows_a_title, found)), None)
 
 
 def column_names(header: Sequence[Any]) -> list[str]:
@@ -72,6 +78,8 @@ def named_rows(
     lines: Iterable[NumberedCells], header: Sequence[Any], columns: list[str]
 ) -> Iterator[tuple[str, Row]]:
     for number, cells in lines:
+        if is_blank(cells):
+            continue
         if len(cells) > len(columns) and not is_blank(cells[len(columns) :]):
             raise Refused(
                 f"In row {number}: there are {len(cells)} cells, but only {len(columns)} columns. "

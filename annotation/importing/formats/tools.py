@@ -28,6 +28,7 @@ def label_studio_row(task: Row) -> Row:
         entry = {
             "label": [choice for chosen in choices if isinstance(chosen, list) for choice in chosen]
             or [result.get("type") for result in results[:1]],
+            "discipline": inner(meta, "discipline"),
             "seconds": annotation.get("lead_time"),
             "model_visible": bool(annotation.get("parent_prediction")),
         }

@@ -76,6 +76,7 @@ def original_of(tweet: Row, included: Mapping[str, Row]) -> Row:
 
 def twarc_csv_row(row: Row) -> Row:
     """twarc-csv writes line breaks as two characters, and gives a retweet its original's text."""
+    row = {name.lower(): cell for name, cell in row.items()}
     text = str(row.get("text") or "").replace("\\n", "\n")
     original_id = None if text.startswith("RT @") else row.get("referenced_tweets.retweeted.id")
     return row | {"text": text, "id": original_id or row.get("id"), "platform": "x"}

@@ -1,6 +1,7 @@
 """Getting at the files inside compressed files and archives."""
 
 import bz2
+import errno
 import gzip
 import lzma
 import re
@@ -8,6 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
@@ -28,7 +30,20 @@ DATA_SUFFIXES = {
 LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 DOCUMENTATION = re.compile(r"(^|/)(readme|licen[cs]e)[^/]*$", re.IGNORECASE)
 X_ARCHIVE_POSTS = re.compile(r"(^|/)tweets?(-part\d+)?\.js$")
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError)
+DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+
+
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        # bzip2, gzip and zip report damage as an OSError, but so does a full disk.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        raise Refused(f"{name} is damaged or cut short ({error}). Save or download it again.") from None
+    except RuntimeError:
+        raise Refused(f"{name} has a password or an unusual kind of packing. Unpack it first.") from None
 
 
 def first_bytes(path: Path) -> bytes:
@@ -51,7 +66,7 @@ class Unpacker:
 
     def files(self, path: Path, name: str, depth: int = 0) -> Iterator[tuple[Path, str]]:
         """Each file and its name. An unpacked file lasts until the next is asked for."""
-        try:
+        with refusing_damage(name):
             members = self.members(path, name)
             if members is None:
                 yield path, name
@@ -63,10 +78,6 @@ class Unpacker:
                 with stream, NamedTemporaryFile() as copy:
                     self.copy(stream, copy)
                     yield from self.files(Path(copy.name), member_name, depth + 1)
-        except DAMAGE as error:
-            raise Refused(f"{name} is damaged or cut short ({error}). Save or download it again.") from None
-        except (NotImplementedError, UnicodeDecodeError) as error:
-            raise Refused(f"{name} cannot be unpacked here ({error}). Unpack it first.") from None
 
     def members(self, path: Path, name: str) -> Iterator[tuple[IO[bytes], str]] | None:
         start = first_bytes(path)
@@ -86,8 +97,6 @@ class Unpacker:
             names = self.wanted([member.filename for member in archive.infolist() if not member.is_dir()])
             self.check_size(sum(archive.getinfo(name).file_size for name in names))
             for name in names:
-                if archive.getinfo(name).flag_bits & 1:
-                    raise Refused("The archive has a password. Unpack it first.")
                 yield archive.open(name), name
 
     def tar_members(self, path: Path) -> Iterator[tuple[IO[bytes], str]]:
