@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from datetime import datetime
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,7 @@ def write_excel(table: Table) -> Iterator[bytes]:
     import xlsxwriter
 
     flat = FlatTable(table)
-    if (count := table.posts.count()) > MAX_POSTS:
+    if (count := table.count()) > MAX_POSTS:
         raise Refused(f"Excel holds {MAX_POSTS:,} posts, and there are {count:,}. {USE_ANOTHER_FORMAT}")
     if len(flat.columns) > MAX_COLUMNS:
         raise Refused(f"Excel holds {MAX_COLUMNS:,} columns, too few for these raters. {USE_ANOTHER_FORMAT}")
@@ -56,9 +55,6 @@ def fill_sheet(workbook: Any, flat: FlatTable) -> None:
                 text = as_plain(value)
                 check_length(text, names[column], post_number=cells[0])
                 sheet.write_string(row, column, text, as_text)
-            elif isinstance(value, datetime):
-                # Excel's own dates have no time zone.
-                sheet.write_string(row, column, value.isoformat())
             elif value is not None:
                 sheet.write(row, column, value)
 

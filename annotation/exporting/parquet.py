@@ -24,7 +24,8 @@ def write_parquet(table: Table) -> Iterator[bytes]:
     written = io.BytesIO()
     with ParquetWriter(written, schema) as writer:
         for rows in flat.chunks():
-            writer.write_batch(pa.record_batch(list(zip(*rows, strict=True)), schema=schema))
+            columns = [pa.array(cells) for cells in zip(*rows, strict=True)]
+            writer.write_batch(pa.record_batch(columns, names=schema.names).cast(schema))
             yield written.getvalue()
             # The writer counts its own position, so the buffer can start again.
             written.seek(0)

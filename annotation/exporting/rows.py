@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+import orjson
+from django.db.models import Q, Sum, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Choice, Decision, Label, Member, Post, Status, Study
 
-CHUNK_SIZE = 2500
+CHUNK_SIZE = 2000
 
 Row = dict[str, Any]
 Naming = Callable[[Member], str]
@@ -22,31 +24,43 @@ POST_FIELDS = (
     "status",
     "platform",
     "language",
-    "posted_at",
+    "posted",
     "same_as",
     "imported_label",
     "erased",
 )
-JUDGEMENT_FIELDS = ("post", "value", "created_at", "seconds", "guidelines_version", "model_visible")
+JUDGEMENT_FIELDS = ("post", "value", "seconds", "guidelines_version", "model_visible")
 NO_LABEL = {Choice.SKIP.value, Choice.UNDO.value}
 
 
-def read_rows(study: Study, posts: QuerySet[Post], name_of: Naming = str) -> Iterator[list[Row]]:
-    """Chunks of rows, in import order. Each row's status agrees with its labels."""
+def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[list[Row]]:
+    """Chunks of the posts that meet the condition, in import order. A row's status agrees with its labels."""
     # Naming every status lets SQLite walk its index, instead of sorting the whole study for each chunk.
-    posts = posts.filter(status__in=Status.values)
-    in_order = posts.order_by("id").values_list(*POST_FIELDS, named=True)
+    in_study = Post.objects.filter(study=study, status__in=Status.values).order_by("id")
+    visible_ids = in_study.filter(id__lte=study.last_post_id).values_list("id", flat=True)
     after, size = 0, CHUNK_SIZE
-    while found := list(in_order.filter(id__gt=after)[:size]):
-        span = (after + 1, found[-1].id)
-        rows = build_rows(found, *read_judgements(study, span, name_of))
-        revisions = posts.filter(id__range=span).aggregate(sum=Sum("revision"))["sum"]
-        if revisions == sum(post.revision for post in found):
-            yield rows
-            after, size = span[1], CHUNK_SIZE
-        else:
+    while post_ids := list(visible_ids.filter(id__gt=after)[:size]):
+        span = (post_ids[0], post_ids[-1])
+        posts = in_study.filter(condition, id__range=span)
+        found = list(posts.annotate(posted=raw("posted_at")).values_list(*POST_FIELDS, named=True))
+        rows = build_rows(found, *read_judgements(study, span, name_of)) if found else []
+        if posts.aggregate(sum=Sum("revision", default=0))["sum"] != sum(post.revision for post in found):
             # Someone labelled one of these posts meanwhile. Fewer posts are less likely to change again.
             size = max(size // 4, 1)
+            continue
+        after, size = span[1], CHUNK_SIZE
+        if rows:
+            yield rows
+
+
+def raw(field: str) -> Cast:
+    """Django's own conversion of times and JSON would take a third of an export's time."""
+    return Cast(field, TextField())
+
+
+def iso_time(stored: str) -> str:
+    """Both databases give UTC, and only PostgreSQL says so."""
+    return stored.replace(" ", "T").removesuffix("+00") + "+00:00"
 
 
 def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dict[int, Row]) -> list[Row]:
@@ -58,7 +72,7 @@ def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dic
             "status": post.status,
             "platform": post.platform or None,
             "language": post.language or None,
-            "date": post.posted_at,
+            "date": post.posted and iso_time(post.posted),
             "post_number": post.id,
             "duplicate_of": post.same_as,
             "imported_label": post.imported_label or None,
@@ -77,12 +91,16 @@ def read_judgements(
     # Without a filter on the study, the database is sure to use its index by post.
     label_rows = Label.objects.filter(post__id__range=span, gold=False).order_by("post", "rater", "id")
     decision_rows = Decision.objects.filter(post__id__range=span).order_by("post", "id")
-    found_labels = list(label_rows.values_list(*JUDGEMENT_FIELDS, "rater", "note", "marks"))
-    found_decisions = list(decision_rows.values_list(*JUDGEMENT_FIELDS, "reviewer", "reason"))
+    found_labels = list(
+        label_rows.values_list(*JUDGEMENT_FIELDS, raw("created_at"), "rater", "note", raw("marks"))
+    )
+    found_decisions = list(
+        decision_rows.values_list(*JUDGEMENT_FIELDS, raw("created_at"), "reviewer", "reason")
+    )
     people = {member.id: member for member in Member.objects.filter(study=study)}
 
     labels: dict[int, dict[int, Row]] = defaultdict(dict)
-    for post_id, value, date, seconds, version, model_visible, rater_id, note, marks in found_labels:
+    for post_id, value, seconds, version, model_visible, date, rater_id, note, marks in found_labels:
         if value in NO_LABEL:
             labels[post_id].pop(rater_id, None)
         elif rater := people.get(rater_id):
@@ -91,8 +109,8 @@ def read_judgements(
                 "discipline": rater.discipline,
                 "label": value,
                 "note": note,
-                "marks": marks,
-                "date": date,
+                "marks": orjson.loads(marks),
+                "date": iso_time(date),
                 "seconds": seconds,
                 "guidelines_version": version,
                 "model_visible": model_visible,
@@ -104,13 +122,13 @@ def read_judgements(
             "discipline": reviewer.discipline,
             "label": value,
             "reason": reason,
-            "date": date,
+            "date": iso_time(date),
             "seconds": seconds,
             "guidelines_version": version,
             "model_visible": model_visible,
             "imported": version is None,
         }
-        for post_id, value, date, seconds, version, model_visible, reviewer_id, reason in found_decisions
+        for post_id, value, seconds, version, model_visible, date, reviewer_id, reason in found_decisions
         if (reviewer := people.get(reviewer_id))
     }
     return labels, reviews

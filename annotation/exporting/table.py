@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.module_loading import import_string
 
 from annotation.access import blind_assignments
@@ -14,6 +14,7 @@ from annotation.exporting.rows import Row, read_rows
 from annotation.models import (
     NON_XENOPHOBIC,
     XENOPHOBIC,
+    Assignment,
     Label,
     Member,
     Post,
@@ -43,7 +44,7 @@ class Table:
             raise Refused("There are no explanations to export yet. Train a model first.")
         self.study = study
         self.selection = selection
-        self.posts = select_posts(study, selection, reader)
+        self.condition = condition_of(selection, reader)
         self.blind_ids = set(blind_assignments(reader).values_list("post", flat=True)) if reader else set()
         self.feature_names: Sequence[str] = ()
         self.features_for: Callable[[list[int]], dict[int, list[float]]] | None = None
@@ -56,8 +57,11 @@ class Table:
         members = self.study.members.annotate(has_labels=has_labels)
         return [member.name for member in members if member.has_labels or member.is_expert]
 
+    def count(self) -> int:
+        return Post.objects.of(self.study).filter(self.condition).count()
+
     def chunks(self) -> Iterator[list[Row]]:
-        for rows in read_rows(self.study, self.posts):
+        for rows in read_rows(self.study, self.condition):
             if self.selection.features:
                 self.add_features(rows)
             if self.selection.explanations:
@@ -111,21 +115,23 @@ def strength(pattern: Row) -> float:
     return abs(pattern["contribution"])
 
 
-def select_posts(study: Study, selection: Selection, reader: Member | None) -> QuerySet[Post]:
-    posts = Post.objects.of(study)
-    if selection.status:
-        posts = posts.filter(status__in=selection.status)
-    if selection.label:
-        posts = posts.filter(label=selection.label)
-    if selection.since:
-        posts = posts.filter(posted_at__date__gte=selection.since)
-    if selection.until:
-        posts = posts.filter(posted_at__date__lte=selection.until)
+def condition_of(selection: Selection, reader: Member | None) -> Q:
+    lookups = {
+        "status__in": selection.status,
+        "label": selection.label,
+        "posted_at__date__gte": selection.since,
+        "posted_at__date__lte": selection.until,
+    }
+    condition = Q(**{lookup: value for lookup, value in lookups.items() if value})
     if reader and (selection.status or selection.label):
         # Passing such a filter would itself give an opinion away.
-        judged = blind_assignments(reader).exclude(post__status=Status.UNLABELLED)
-        posts = posts.exclude(id__in=judged.values("post"))
-    return posts
+        condition &= ~Q(id__in=judged_by_others(reader).values("post"))
+    return condition
+
+
+def judged_by_others(member: Member) -> QuerySet[Assignment]:
+    """What the member has yet to label, and others have already judged."""
+    return blind_assignments(member).exclude(post__status=Status.UNLABELLED)
 
 
 def withhold_opinions(row: Row) -> None:

@@ -3,13 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import Any
 
 import orjson
 
 from annotation.exporting.flat import FlatTable
-from annotation.exporting.formulas import defuse
+from annotation.exporting.formulas import defuse_cells
 from annotation.exporting.rows import Row
 from annotation.exporting.table import Table
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC
@@ -36,14 +35,8 @@ def id_as_text(source_id: str | None) -> str | None:
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
     lines = io.StringIO()
-    csv.writer(lines).writerows([cell and csv_cell(cell) for cell in cells] for cells in rows)
+    csv.writer(lines).writerows(map(defuse_cells, rows))
     return lines.getvalue().encode()
-
-
-def csv_cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return defuse(value)
-    return value.isoformat() if isinstance(value, datetime) else value
 
 
 def write_jsonl(table: Table) -> Iterator[bytes]:

@@ -1,11 +1,11 @@
 from django.http import HttpRequest, HttpResponseBase
 
-from annotation.access import blind_assignments, study_page
+from annotation.access import study_page
 from annotation.exporting.actions import export_study
 from annotation.exporting.forms import ExportForm
 from annotation.exporting.responses import attachment
-from annotation.exporting.table import Selection
-from annotation.models import Member, Role, Status
+from annotation.exporting.table import Selection, judged_by_others
+from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, submitted
 
 
@@ -18,5 +18,5 @@ def export(request: HttpRequest, member: Member) -> HttpResponseBase:
         with refusal_on(form):
             selection = Selection(**choices)
             return attachment(export_study(study=member.study, by=member, format=format, selection=selection))
-    withheld = blind_assignments(member).exclude(post__status=Status.UNLABELLED).count()
+    withheld = judged_by_others(member).count()
     return page(request, member, "exporting/export.html", form=form, withheld=withheld)

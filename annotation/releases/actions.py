@@ -2,12 +2,12 @@ from itertools import count
 
 from django.db import transaction
 
-from annotation.access import blind_assignments
 from annotation.errors import Conflict, Refused
 from annotation.exporting.actions import Download, file_name
+from annotation.exporting.table import judged_by_others
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
-from annotation.models import Bundle, Job, Member, Release, Status, StoredFile, Study
+from annotation.models import Bundle, Job, Member, Release, StoredFile, Study
 from annotation.releases.comparing import outcomes_of
 from annotation.studies.log import log_action
 
@@ -55,13 +55,11 @@ def download_release(*, release: Release, by: Member | None, with_text: bool) ->
         raise Refused(
             f"The text of “{release.name}” was withdrawn when a post was erased. Make a new release."
         )
-    if by and with_text:
-        waiting = blind_assignments(by).filter(post__lte=release.last_post_id)
-        if waiting.exclude(post__status=Status.UNLABELLED).exists():
-            raise Refused(
-                "This file shows how others judged posts that you have yet to label. "
-                "Finish your batch first, or ask another admin."
-            )
+    if by and with_text and judged_by_others(by).filter(post__lte=release.last_post_id).exists():
+        raise Refused(
+            "This file shows how others judged posts that you have yet to label. "
+            "Finish your batch first, or ask another admin."
+        )
     title = f"{release.name} with text" if with_text else release.name
     log_action(release.study, by, f"Downloaded the release “{title}”")
     return Download(

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from annotation.agreement.report import agreement_of
 from annotation.importing.records import counted
 from annotation.jobs import runner
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Bundle, Job, Post, Release, Status, StoredFile
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Bundle, Job, Release, Status, StoredFile
 from annotation.releases.actions import check_name_is_free
 from annotation.releases.croissant import describe_bundle
 from annotation.releases.data_files import Tally, write_data_files
@@ -37,16 +38,14 @@ def build_anew(job: Job) -> Release:
     # What an attempt that was killed may have left.
     StoredFile.objects.filter(name=stored_name(job.id)).delete()
     check_name_is_free(study, options["name"])
-    posts = Post.objects.of(study)
-    if options["labelled_only"]:
-        posts = posts.exclude(status=Status.UNLABELLED)
+    condition = ~Q(status=Status.UNLABELLED) if options["labelled_only"] else Q()
 
     def tell(done: int) -> None:
         runner.report(job, f"Wrote {done:,} posts", done / max(study.post_count, 1))
 
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        tally = write_data_files(folder, study, posts, options["with_text"], tell)
+        tally = write_data_files(folder, study, condition, options["with_text"], tell)
         report = agreement_of(study).as_dict()
         agreement = {name: report[name] for name in PUBLIC_FIGURES}
         (folder / "agreement.json").write_text(json.dumps(agreement, indent=2) + "\n")

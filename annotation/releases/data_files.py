@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from annotation.exporting.rows import Row, read_rows
 from annotation.exporting.text_formats import BYTE_ORDER_MARK, csv_lines, id_as_text, json_lines
@@ -53,7 +52,7 @@ class Tally:
     languages: Counter[str] = field(default_factory=Counter)
     judgements: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # By rater, discipline, role.
     others: Counter[str] = field(default_factory=Counter)
-    days: set[date] = field(default_factory=set)
+    days: set[str] = field(default_factory=set)
     outcomes: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     def count(self, post: Row) -> None:
@@ -78,7 +77,7 @@ class Tally:
 
 
 def write_data_files(
-    folder: Path, study: Study, posts: QuerySet[Post], with_text: bool, tell: Callable[[int], None]
+    folder: Path, study: Study, condition: Q, with_text: bool, tell: Callable[[int], None]
 ) -> Tally:
     tally = Tally()
     with (
@@ -89,7 +88,7 @@ def write_data_files(
     ):
         posts_csv.write(BYTE_ORDER_MARK + csv_lines([[*POST_COLUMNS, "id_as_text"]]))
         labels_csv.write(BYTE_ORDER_MARK + csv_lines([LABEL_COLUMNS]))
-        for rows in read_rows(study, posts, name_of=pseudonym):
+        for rows in read_rows(study, condition, name_of=pseudonym):
             public = public_rows(rows)
             posts_jsonl.write(json_lines(public))
             posts_csv.write(
@@ -114,7 +113,7 @@ def public_rows(rows: list[Row]) -> list[Row]:
     fingerprints = dict(posts.values_list("id", "fingerprint"))
     public = []
     for row in rows:
-        day = row["date"] and row["date"].date()
+        day = row["date"] and row["date"][:10]
         known = row | {"split": split_of(fingerprints[row["post_number"]]), "date": day}
         labels = [public_judgement(entry, entry["rater"], "expert") for entry in row["labels"]]
         if review := row["review"]:

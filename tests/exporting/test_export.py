@@ -239,5 +239,5 @@ def test_only_admins_export_and_it_is_logged(study, admin, expert, reviewer):
 def test_queries_do_not_grow_with_the_posts_in_a_chunk(study, expert, django_assert_num_queries):
     for post in add_posts(study, 20):
         add_label(expert, post, "xenophobic")
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(9):
         exported(study, "csv")
