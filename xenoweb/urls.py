@@ -26,6 +26,7 @@ urlpatterns = [
     path("", include("annotation.releases.urls")),
     path("", include("annotation.dashboard.urls")),
     path("", include("annotation.agreement.urls")),
+    path("", include("modeling.site.urls")),
     path("healthz", health, name="health"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

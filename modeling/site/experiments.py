@@ -11,7 +11,7 @@ from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
 from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell, TooFewLabels
-from modeling.evaluation.summary import ranks_csv, results_csv, summarise
+from modeling.evaluation.summary import summarise
 from modeling.site import steps
 from modeling.site.labels import examples_of, label_counts, require_labels, training_labels
 from modeling.site.models import Experiment
@@ -19,8 +19,6 @@ from modeling.site.stored_features import prepare_labelled_posts
 
 KIND = "experiment"
 TREE_SEARCH = "The search for the fewest trees"
-TABLES = {"results.csv": results_csv, "ranks.csv": ranks_csv}
-FILES = (*TABLES, "box-plots.svg", "scatter.svg", "trees.svg")
 
 
 @transaction.atomic
@@ -92,7 +90,3 @@ def conclude(job: Job) -> dict[str, Any]:
         "experiment": job.params["experiment"],
         "summary": f"The experiment gave results for {len(results)} of {len(CELLS)} combinations.",
     }
-
-
-def experiment_file(experiment: Experiment, name: str) -> str | None:
-    return TABLES[name](experiment.summary) if name in TABLES else experiment.figures.get(name)

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -126,6 +128,14 @@ class VersionPattern(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["version", "number"], name="version_pattern_numbers_differ")
         ]
+
+    @property
+    def points(self) -> Decimal:
+        return round(Decimal(self.contribution), 2)
+
+    @property
+    def only_in_counterexamples(self) -> bool:
+        return not (self.support_xenophobic or self.support_other)
 
 
 class ExperimentManager(models.Manager["Experiment"]):

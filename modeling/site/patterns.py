@@ -1,23 +1,23 @@
 """Searching a version's patterns."""
 
-import csv
-import io
+from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Abs, Greatest
 
 from annotation.access import posts_open_to
-from annotation.exporting.formulas import defuse
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, Verdict
 from annotation.posts.explanation import Segment, split_at
-from modeling.site.models import Version, VersionPattern
+from modeling.recipes.vocabulary import banned_families
+from modeling.site.models import Setup, Version, VersionPattern
 
 EXAMPLES_OF_EACH_KIND = 4
+MAX_SEARCH_LENGTH = 200
 
 SORTS = {
     "strength": "Most points first",
     "reach": "Most common first",
-    "contrast": "Biggest difference between the labels first",
+    "contrast": "Widest gap between labels first",
 }
 ORDERINGS = {
     "strength": Abs("contribution"),
@@ -26,15 +26,21 @@ ORDERINGS = {
 }
 
 
-def find_patterns(version: Version, q: str = "", label: str = "", sort: str = "") -> QuerySet[VersionPattern]:
+def find_patterns(
+    version: Version, *, q: str = "", label: str = "", sort: str = "", not_in: Version | None = None
+) -> QuerySet[VersionPattern]:
     patterns = version.patterns.order_by(ORDERINGS[sort or "strength"].desc(), "number")
     for word in q.split():
-        patterns = patterns.filter(sentence__icontains=word)
+        patterns = patterns.filter(Q(sentence__icontains=word) | Q(items__icontains=word))
+    if not_in:
+        patterns = patterns.exclude(key__in=not_in.patterns.values("key"))
     return patterns.filter(label=label) if label else patterns
 
 
-def patterns_only_in(version: Version, other: Version) -> QuerySet[VersionPattern]:
-    return find_patterns(version).exclude(key__in=other.patterns.values("key"))
+def banned_keys(setup: Setup, patterns: Iterable[VersionPattern]) -> set[str]:
+    """A ban also covers the patterns that differ from the banned one only in degree."""
+    families = banned_families(setup.banned_patterns)
+    return {pattern.key for pattern in patterns if banned_families([pattern.key]) <= families}
 
 
 def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, list[Segment]]]:
@@ -55,15 +61,3 @@ def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, l
         ]
         examples.append((post, split_at(post.text, words)))
     return examples
-
-
-def patterns_csv(patterns: QuerySet[VersionPattern]) -> str:
-    figures = ("support_xenophobic", "support_other", "contribution")
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["number", "pattern", "items", "class", *figures])
-    for number, sentence, items, *rest in patterns.values_list(
-        "number", "sentence", "items", "label", *figures
-    ):
-        writer.writerow([number, defuse(sentence), defuse(" AND ".join(items)), *rest])
-    return text.getvalue()

@@ -37,7 +37,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
         )
 
     def get_active(self, version: Version) -> bool:
-        return version.number == self.context["active"]
+        return version.number == version.study.model_version
 
 
 class VersionDetailSerializer(VersionSerializer):

@@ -9,6 +9,7 @@ from annotation.models import Member
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
 from modeling.recipes.settings import MAX_ADDED_PHRASES, MAX_THEME_EXAMPLES, MIN_THEME_EXAMPLES
+from modeling.recipes.vocabulary import banned_families
 from modeling.site.models import Setup, VersionPattern
 
 MAX_THEMES = 20
@@ -58,11 +59,15 @@ def tidy_lines(lines: list[str], noun: str, most: int, longest: int) -> list[str
     return tidied
 
 
+def theme_name(typed: str) -> str:
+    return " ".join(typed.lower().split())
+
+
 @transaction.atomic
 def save_theme(*, by: Member, name: str, sentences: list[str]) -> Setup:
     """Add a theme, or replace the sentences of the one with this name."""
     setup = locked_setup(by)
-    name = " ".join(name.lower().split())
+    name = theme_name(name)
     sentences = tidy_lines(sentences, "sentence", MAX_SENTENCES, MAX_SENTENCE_LENGTH)
     if len(sentences) < MIN_THEME_EXAMPLES:
         raise Refused(f"A theme needs at least {MIN_THEME_EXAMPLES} different example sentences.")
@@ -77,6 +82,7 @@ def save_theme(*, by: Member, name: str, sentences: list[str]) -> Setup:
 @transaction.atomic
 def remove_theme(*, by: Member, name: str) -> Setup:
     setup = locked_setup(by)
+    name = theme_name(name)
     if setup.themes.pop(name, None):
         setup.save()
         log_action(by.study, by, f"Removed the theme “{name}”")
@@ -99,7 +105,8 @@ def ban_pattern(*, by: Member, key: str) -> Setup:
 @transaction.atomic
 def unban_pattern(*, by: Member, key: str) -> Setup:
     setup = locked_setup(by)
-    if sentence := setup.banned_patterns.pop(key, None):
-        setup.save()
-        log_action(by.study, by, f"Lifted the ban on the pattern: {sentence}")
+    family = banned_families([key])
+    for banned in [banned for banned in setup.banned_patterns if banned_families([banned]) == family]:
+        log_action(by.study, by, f"Lifted the ban on the pattern: {setup.banned_patterns.pop(banned)}")
+    setup.save()
     return setup

@@ -22,4 +22,4 @@ def command(study_name: str, recipe: str | None, as_json: bool) -> None:
         return
     click.echo(result["summary"], err=True)
     version = Version.objects.of(study).get(number=result["version"])
-    click.echo(json.dumps(VersionDetailSerializer(version, context={"active": version.number}).data))
+    click.echo(json.dumps(VersionDetailSerializer(version).data))

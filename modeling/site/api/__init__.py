@@ -1,0 +1,1 @@
+"""The same actions and reads as the pages, as an API."""

@@ -1,0 +1,1 @@
+"""The pages. All but "Try a text" read only stored rows and JSON."""

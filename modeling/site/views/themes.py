@@ -1,0 +1,72 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotation.access import OVERSEERS, study_page
+from annotation.models import Member, Role
+from annotation.pages import page, refusal_on
+from modeling.recipes.vocabulary import shipped_themes
+from modeling.site import setup as actions
+from modeling.site.forms import PhrasesForm, ThemeForm
+from modeling.site.models import Setup
+
+SAVED = "Saved. Retrain to make a model that uses it."
+
+
+@study_page(*OVERSEERS)
+def themes(request: HttpRequest, member: Member) -> HttpResponse:
+    return themes_page(request, member)
+
+
+def themes_page(
+    request: HttpRequest,
+    member: Member,
+    theme_form: ThemeForm | None = None,
+    phrases_form: PhrasesForm | None = None,
+) -> HttpResponse:
+    setup = Setup.objects.of(member.study)
+    edited = request.GET.get("edit", "")
+    draft = {"name": edited, "sentences": setup.themes[edited]} if edited in setup.themes else {}
+    return page(
+        request,
+        member,
+        "modeling/themes.html",
+        setup=setup,
+        own_themes=sorted(setup.themes.items()),
+        built_in=sorted(shipped_themes().items()),
+        banned_patterns=sorted(setup.banned_patterns.items()),
+        theme_form=theme_form or ThemeForm(initial=draft),
+        phrases_form=phrases_form or PhrasesForm(initial=vars(setup)),
+    )
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def save_theme(request: HttpRequest, member: Member) -> HttpResponse:
+    form = ThemeForm(request.POST)
+    if form.is_valid():
+        with refusal_on(form):
+            actions.save_theme(by=member, **form.cleaned_data)
+            messages.success(request, SAVED)
+            return redirect("themes", member.study_id)
+    return themes_page(request, member, theme_form=form)
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def remove_theme(request: HttpRequest, member: Member) -> HttpResponse:
+    actions.remove_theme(by=member, name=request.POST.get("name", ""))
+    return redirect("themes", member.study_id)
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def save_phrases(request: HttpRequest, member: Member) -> HttpResponse:
+    form = PhrasesForm(request.POST)
+    if form.is_valid():
+        with refusal_on(form):
+            actions.change_setup(by=member, **form.cleaned_data)
+            messages.success(request, SAVED)
+            return redirect("themes", member.study_id)
+    return themes_page(request, member, phrases_form=form)
