@@ -19,7 +19,8 @@ class CarefulAdapter(HTTPAdapter):
 
     def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
         deadline = time.monotonic() + TIMEOUT_SECONDS
-        response = super().send(request, *args, **options | {"timeout": TIMEOUT_SECONDS})
+        options["timeout"] = TIMEOUT_SECONDS
+        response = super().send(request, *args, **options)
         with response:
             if response.is_redirect:
                 raise Refused("The server points to another address, which was not followed. Check its name.")

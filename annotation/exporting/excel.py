@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -52,9 +51,8 @@ def fill_sheet(workbook: Any, flat: FlatTable) -> None:
     for row, cells in enumerate(rows, start=1):
         for column, value in enumerate(cells):
             if isinstance(value, str):
-                text = as_plain(value)
-                check_length(text, names[column], post_number=cells[0])
-                sheet.write_string(row, column, text, as_text)
+                check_length(value, names[column], post_number=cells[0])
+                sheet.write_string(row, column, value, as_text)
             elif value is not None:
                 sheet.write(row, column, value)
 
@@ -66,10 +64,3 @@ def check_length(text: str, column: str, post_number: int) -> None:
             f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and “{column}” of post {post_number} "
             f"is longer. {USE_ANOTHER_FORMAT}"
         )
-
-
-def as_plain(text: str) -> str:
-    """XlsxWriter copies a string in <r> tags into the file as markup, so such a text needs escaping."""
-    if text.startswith("<r>") and text.endswith("</r>"):
-        return f"<r><t>{escape(text, quote=False)}</t></r>"
-    return text

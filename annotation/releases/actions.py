@@ -7,7 +7,7 @@ from annotation.exporting.actions import Download, file_name
 from annotation.exporting.table import judged_by_others
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
-from annotation.models import Bundle, Job, Member, Release, StoredFile, Study
+from annotation.models import Bundle, Job, Member, Release, Study
 from annotation.releases.comparing import outcomes_of
 from annotation.studies.log import log_action
 
@@ -72,10 +72,10 @@ def withdraw_texts(study: Study, post_ids: list[int]) -> None:
     building = study.jobs.filter(kind="release", state=Job.State.RUNNING, params__with_text=True)
     queue.fail(building, "A post was erased meanwhile. Make the release again.")
     bundles = Bundle.objects.filter(
-        release__study=study, release__last_post_id__gte=min(post_ids), with_text=True, file__isnull=False
+        release__study=study, release__last_post_id__gte=min(post_ids), with_text=True
     )
     for bundle in bundles:
         release = bundle.release
-        if not release.labelled_only or outcomes_of(release).keys() & post_ids:
-            StoredFile.objects.filter(id=bundle.file_id).delete()
+        if bundle.file and (not release.labelled_only or outcomes_of(release).keys() & post_ids):
+            bundle.file.delete()
             log_action(study, None, f"Deleted the file with text of the release “{release.name}”")

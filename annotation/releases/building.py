@@ -60,7 +60,7 @@ def build_anew(job: Job) -> Release:
                 bundles.append(pack(folder, release, statement, options["licence"], with_text))
             publish(job, release, bundles)
         except BaseException:
-            StoredFile.objects.filter(id__in=[bundle.file_id for bundle in bundles]).delete()
+            StoredFile.objects.filter(id__in=[bundle.file.id for bundle in bundles if bundle.file]).delete()
             raise
     return release
 

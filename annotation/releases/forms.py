@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.models import Study
+from annotation.models import Release, Study
 from annotation.releases.actions import MAX_LICENCE_LENGTH, MAX_NAME_LENGTH
 
 
@@ -20,8 +20,8 @@ class ReleaseForm(forms.Form):
 
 
 class CompareForm(forms.Form):
-    old = forms.ModelChoiceField(None, label="From", empty_label=None)
-    new = forms.ModelChoiceField(None, label="To", empty_label=None)
+    old = forms.ModelChoiceField(Release.objects.none(), label="From", empty_label=None)
+    new = forms.ModelChoiceField(Release.objects.none(), label="To", empty_label=None)
 
     def __init__(self, study: Study, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -50,5 +50,5 @@ def command(name: str, study_name: str, estimate: bool, yes: bool, **options: An
         if not sys.stdin.isatty():
             raise Refused("Add --yes to accept that cost.")
         click.confirm("Start?", abort=True, err=True)
-    job = finish(actions.start_collection(collection=collection, by=None))
-    click.echo(job.result["summary"])
+    result = finish(actions.start_collection(collection=collection, by=None)).result or {}
+    click.echo(result["summary"])

@@ -20,7 +20,7 @@ def command(source_ids: tuple[str, ...], study_name: str, listing: IO[str] | Non
         listed = listing.read().splitlines() if listing else []
     except UnicodeDecodeError:
         raise Refused("The list of ids is not UTF-8 text.") from None
-    job = finish(start_erasing(study=study, by=None, source_ids=[*source_ids, *listed]))
-    if not job.result["erased"]:
-        raise Refused(job.result["summary"])
-    click.echo(job.result["summary"])
+    result = finish(start_erasing(study=study, by=None, source_ids=[*source_ids, *listed])).result or {}
+    if not result["erased"]:
+        raise Refused(result["summary"])
+    click.echo(result["summary"])

@@ -51,8 +51,8 @@ def make_release(study: Study, format: str, options: dict[str, Any]) -> Download
     if format not in ("csv", "jsonl"):
         raise Refused("A release is a zip file with CSV and JSON Lines inside, and has no other format.")
     job = finish(start_release(study=study, by=None, **options))
-    click.echo(job.result["summary"], err=True)
     release = study.releases.get(job=job)
+    click.echo(f"Made the release “{release.name}”.", err=True)
     return download_release(release=release, by=None, with_text="with_text" in options)
 
 
