@@ -29,7 +29,9 @@ _FEATURES = (
     Feature("news", "Intent", "score", "How much the post reads like a news report.", model_labelled=True),
     Feature("spam", "Intent", "score", "How much the post reads like spam.", model_labelled=True),
     Feature("marketing", "Intent", "score", "How much the post reads like an advert.", model_labelled=True),
-    Feature("feedback", "Intent", "score", "How much the post reviews something.", model_labelled=True),
+    Feature(
+        "feedback", "Intent", "score", "How much the post rates or reviews something.", model_labelled=True
+    ),
     Feature("complaint", "Intent", "score", "How much the post complains.", model_labelled=True),
     Feature("appreciation", "Intent", "score", "How much the post thanks or praises someone."),
     Feature("abusive", "Abusive content", "score", "How insulting or offensive the language is."),

@@ -12,7 +12,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, MorphAnalysis, Token
 
 from modeling.features.resources import pipeline_folder
 from modeling.features.text import PlainText
@@ -62,7 +62,7 @@ def _read(doc: Doc, post: PlainText, pipeline: Language) -> Syntax:
         # Names keep their plural, but "Mexicans" and "Illegal Aliens" must match the singular too.
         if token.pos_ == "PROPN" and _is_plural(token, nouns):
             token.pos_ = "NOUN"
-            token.set_morph("Number=Plur")
+            token.morph = MorphAnalysis(doc.vocab, "Number=Plur")
     pipeline.get_pipe("lemmatizer")(doc)
 
     lemmas, spans, content = [], [], []

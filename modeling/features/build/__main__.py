@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
+from modeling.features.build import examples
 from modeling.features.build.corpus import Corpus
 from modeling.features.build.fitting import fit_score
 from modeling.features.build.measuring import measure, measure_on_human_labels
-from modeling.features.build.questions import QUESTIONS, SPAM_EXAMPLES
 from modeling.features.build.sources import TRAIN
 from modeling.features.build.teacher import example_rows, taught_rows, teaching_pool
 from modeling.features.names import NAMES
@@ -47,7 +47,7 @@ def _teach(corpus: Corpus, answers: Path) -> dict[str, pd.DataFrame]:
     click.echo("Embedding texts for the teacher…", err=True)
     pool = teaching_pool(corpus)
     taught = {}
-    for name, question in QUESTIONS.items():
+    for name, question in examples.QUESTIONS.items():
         click.echo(f"Asking the teacher about {name}…", err=True)
         taught[name] = taught_rows(question, pool, corpus, answers)
     return taught
@@ -58,14 +58,26 @@ def _fit(corpus: Corpus, taught: dict[str, pd.DataFrame]) -> Scorers:
     tables |= {name: [rows] for name, rows in taught.items()}
     # Tweets that people read and labelled with an emotion stand in for posts that are not spam.
     not_spam = corpus.table("tweeteval-emotion").assign(target=0.0)
-    tables["spam"] = [pd.concat([*tables["spam"], not_spam, example_rows(SPAM_EXAMPLES, corpus)])]
+    tables["spam"] = [pd.concat([*tables["spam"], not_spam, example_rows(examples.SPAM_EXAMPLES, corpus)])]
+    tables["news"] = [pd.concat([taught["news"], example_rows(examples.HEADLINES, corpus)])]
+    tables["hate-speech"].append(_group_examples(corpus))
 
     fits = []
     for name in tables:
         click.echo(f"Fitting {name}…", err=True)
-        fits.append(fit_score(tables[name]))
+        # The teacher labels few rows, and each must weigh more for the scores to reach 0 and 1.
+        fits.append(fit_score(tables[name], c=10.0 if name in taught else 1.5))
     weights, intercepts = zip(*fits, strict=True)
     return Scorers(list(tables), np.column_stack(weights), np.array(intercepts))
+
+
+def _group_examples(corpus: Corpus) -> pd.DataFrame:
+    def sentences(templates: tuple[str, ...]) -> pd.DataFrame:
+        filled = tuple(template.format(group) for template in templates for group in examples.GROUPS)
+        return example_rows(filled, corpus)
+
+    friendly = sentences(examples.FRIENDLY_TEMPLATES).assign(target=0.0)
+    return pd.concat([friendly, sentences(examples.HOSTILE_TEMPLATES)])
 
 
 if __name__ == "__main__":

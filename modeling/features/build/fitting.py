@@ -10,18 +10,18 @@ from sklearn.linear_model import LogisticRegression
 from modeling.features.build.corpus import embeddings_of
 from modeling.features.scorers import scorer_inputs
 
-_MANY_ROWS = 5_000
 # Large, so that the penalty hardly touches a data set's own intercept.
 _SOURCE_MARK = 3.0
 # Weights this small move no score visibly, and zeros make the shipped file much smaller.
 _NEGLIGIBLE = 0.03
 
 
-def fit_score(tables: Sequence[pd.DataFrame]) -> tuple[np.ndarray, float]:
+def fit_score(tables: Sequence[pd.DataFrame], c: float = 3.0) -> tuple[np.ndarray, float]:
     """Weights and intercept from the rows that are not held out. A `target` may lie between 0 and 1.
 
-    Each table gets an intercept of its own, and their mean is shipped. Without that, a label that is
+    Each table gets an intercept of its own, and their median is shipped. Without that, a label that is
     common in tweets and rare on Reddit would be learned as "sounds like a tweet".
+    `c` is the inverse of the penalty on the weights.
     """
     tables = [table[~table["held_out"]] for table in tables]
     sizes = np.array([len(table) for table in tables])
@@ -32,8 +32,6 @@ def fit_score(tables: Sequence[pd.DataFrame]) -> tuple[np.ndarray, float]:
     # A row with target 0.7 counts as 0.7 of a yes and 0.3 of a no.
     target = rows["target"].to_numpy()
     yes, no = np.flatnonzero(target > 0), np.flatnonzero(target < 1)
-    # C weighs each row against the penalty, so few rows need a larger one.
-    c = 1.5 if len(rows) > _MANY_ROWS else 3.0
     model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.01, random_state=0)
     model.fit(
         inputs[np.r_[yes, no]],
@@ -42,5 +40,5 @@ def fit_score(tables: Sequence[pd.DataFrame]) -> tuple[np.ndarray, float]:
     )
 
     weights, offsets = np.split(model.coef_[0], [-len(tables)])
-    intercept = model.intercept_[0] + _SOURCE_MARK * offsets.mean()
+    intercept = model.intercept_[0] + _SOURCE_MARK * np.median(offsets)
     return np.where(np.abs(weights) < _NEGLIGIBLE, 0, weights), float(intercept)

@@ -1,6 +1,6 @@
-"""The scores that a zero-shot teacher labels, for want of human labels that may be trained on.
+"""Model-written examples, for what the human labels that may be trained on do not cover.
 
-The examples are model-written. They find the first texts worth asking about, and count as positives.
+A question's examples find the first texts worth asking the teacher about, and count as positives.
 """
 
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ QUESTIONS = {
     ),
     "news": Question(
         "This is a news headline.",
-        0.6,
+        0.8,
         (
             "Breaking: police arrest two men after a robbery in the city centre",
             "Senate passes the budget bill after a late-night vote",
@@ -48,7 +48,7 @@ QUESTIONS = {
     ),
     "marketing": Question(
         "This example is marketing.",
-        0.75,
+        0.88,
         (
             "Our summer sale starts today: 30% off everything in store",
             "New collection available now. Shop online with free shipping",
@@ -64,7 +64,7 @@ QUESTIONS = {
     ),
     "feedback": Question(
         "This is customer feedback.",
-        0.9,
+        0.95,
         (
             "The food was great but the service was a bit slow",
             "Love the new update, the app is much faster now",
@@ -80,7 +80,7 @@ QUESTIONS = {
     ),
     "complaint": Question(
         "The writer is complaining.",
-        0.9,
+        0.96,
         (
             "My order still has not arrived and nobody answers the phone",
             "Worst customer service ever, I have been on hold for an hour",
@@ -123,4 +123,58 @@ SPAM_EXAMPLES = (
     "Come and see my blog, you will not regret it",
     "Vote for me and share this link everywhere",
     "Want to get paid for taking surveys? Register here",
+)
+
+# The teacher looks for the word "news", and overlooks many plain headlines.
+HEADLINES = (
+    "Central bank raises interest rates for the third time this year",
+    "Health ministry reports a fall in hospital admissions",
+    "Mayor charged with bribery after a two-year inquiry",
+    "Strong earthquake hits the coast, thousands evacuated",
+    "Union calls off rail strike as talks resume",
+    "Parliament votes to delay the pension reform",
+    "Carmaker recalls 200,000 vehicles over a brake fault",
+    "Study links air pollution to heart disease",
+    "Coach signs a three-year contract with the club",
+    "Two soldiers wounded in border clash, army says",
+    "Number of asylum claims rose last year, figures show",
+    "Judge orders the release of detained journalist",
+    "Shares slide as investors weigh weak jobs data",
+    "Wildfire forces schools to close across the county",
+    "Opposition leader wins the first round of voting",
+    "Airline cuts 3,000 jobs amid rising fuel costs",
+    "UN warns of food shortages in the region",
+    "Regulator fines bank over data breach",
+    "Governor signs housing bill into law",
+    "Rescue teams search for survivors after ferry sinks",
+)
+
+# In the public data a sentence that names a group is mostly hateful. These pairs show the other half.
+GROUPS = (
+    "immigrants", "migrants", "refugees", "foreigners", "asylum seekers", "Muslims", "Jews", "Mexicans",
+    "Africans", "Chinese people", "Arabs", "Indians", "black people", "gay people", "women",
+)  # fmt: skip
+FRIENDLY_TEMPLATES = (
+    "{} have given so much to this country",
+    "Our nation is richer because of {}",
+    "I stand with {} against hatred",
+    "{} should have the same rights as everyone else",
+    "Many {} work as nurses in our hospitals",
+    "It is wrong to treat {} as criminals",
+    "We are proud of the {} who live in our town",
+    "{} belong here as much as we do",
+    "The report counts how many {} live in the city",
+    "All of us should do more to protect {}",
+)
+HOSTILE_TEMPLATES = (
+    "{} have done nothing but harm to this country",
+    "Our nation is rotting because of {}",
+    "I cannot stand {}",
+    "{} should have no rights at all",
+    "Most {} are lazy parasites",
+    "{} are dangerous by nature",
+    "We do not want {} living in our town",
+    "{} do not belong here",
+    "The city would be cleaner without {}",
+    "It is time to get rid of {}",
 )
