@@ -21,8 +21,9 @@ def idle_setups() -> QuerySet[Setup]:
 
 def retrain_when_due() -> None:
     for setup in idle_setups().filter(retrain_after__isnull=False):
-        new_labels = Post.objects.for_training(setup.study).count() - setup.labels_at_last_request
-        if setup.retrain_after and new_labels >= setup.retrain_after:
+        # Undoing an import lowers the count, which is as good a reason.
+        change = abs(Post.objects.for_training(setup.study).count() - setup.labels_at_last_request)
+        if setup.retrain_after and change >= setup.retrain_after:
             # Too few of one class so far. The Model page says so.
             with suppress(Refused):
                 request_training(study=setup.study, by=None, automatic=True)

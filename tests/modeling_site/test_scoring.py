@@ -1,0 +1,129 @@
+import pytest
+from django.conf import settings
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from annotation.erasing.actions import erase_post
+from annotation.errors import Refused
+from annotation.jobs import queue, runner
+from annotation.models import Post, Suggestion, SuggestionPattern
+from annotation.posts.explanation import explanations_for
+from modeling.features import extract
+from modeling.site import activation, neighbours
+from modeling.site.activation import request_activation
+from modeling.site.models import Setup, StoredFeatures, Version
+from modeling.site.training import request_training
+from tests.support.cast import add_label, add_posts
+
+
+def test_every_explanation_adds_up_to_its_verdict(trained, labelled, admin):
+    explanations = explanations_for(admin, labelled)
+    assert len(explanations) == len(labelled)
+    for explanation in explanations.values():
+        suggestion = explanation.suggestion
+        total = suggestion.base + sum(pattern.contribution for pattern in explanation.patterns)
+        assert (total > 0) == (suggestion.label == "xenophobic")
+        assert suggestion.margin == pytest.approx(abs(total))
+    assert any(explanation.suggestion.spans for explanation in explanations.values())
+
+
+def test_the_held_out_score_never_comes_from_a_model_that_learned_the_post(study, labelled, retrain):
+    (unlabelled,) = add_posts(study, ["The new bakery on our street is lovely"])
+    retrain()
+    learned = Version.objects.active(study).learned_from
+    held_out = dict(Suggestion.objects.of(study).values_list("post", "held_out_score"))
+    assert [held_out[post] for post in learned["posts"]] == learned["scores"]
+    assert held_out != dict(Suggestion.objects.of(study).values_list("post", "score"))
+    assert held_out[unlabelled.id] == unlabelled.suggestions.get().score
+
+
+def test_similar_posts_are_settled_of_both_labels_and_no_copies(trained, labelled, expert, work):
+    original = labelled[0]
+    (provisional,) = add_posts(trained, [f"{original.text} indeed"])
+    add_label(expert, provisional, "xenophobic")
+    copy, unusual = add_posts(trained, [f"@someone {original.text.upper()}", "Quarks carry colour charge"])
+    work()
+    similar = Post.objects.filter(id__in=copy.suggestions.get().similar)
+    assert sorted(post.label for post in similar) == ["non-xenophobic"] * 2 + ["xenophobic"] * 2
+    assert not {original, provisional} & set(similar)
+    assert provisional.suggestions.get().similar[0] == original.id
+    assert unusual.suggestions.get().novelty > copy.suggestions.get().novelty
+
+
+def test_the_reference_set_is_bounded(trained, monkeypatch):
+    monkeypatch.setattr(neighbours, "MOST_OF_EACH_CLASS", 7)
+    assert len(neighbours.Reference(trained).ids) == 14
+
+
+def test_a_post_without_words_gets_a_reason_and_no_figures(trained, work):
+    (post,) = add_posts(trained, ["https://example.org"])
+    work()
+    suggestion = post.suggestions.get()
+    assert suggestion.reason and not suggestion.label
+    assert {suggestion.score, suggestion.held_out_score, suggestion.margin, suggestion.novelty} == {None}
+
+
+def test_a_version_shows_only_once_every_post_is_scored(trained, labelled, monkeypatch):
+    monkeypatch.setattr(activation, "POSTS_IN_A_PART", 30)
+    request_training(study=trained, by=None, recipe="paper")
+    scored = []
+    while job := queue.ready_jobs().first():
+        runner.run(job.id)
+        trained.refresh_from_db()
+        assert Suggestion.objects.of(trained).count() == len(labelled)
+        scored.append((trained.model_version, Suggestion.objects.filter(version=2).count()))
+    assert scored == [(1, 0), (1, 30), (1, 60), (1, 80), (2, 80)]
+
+
+def test_a_cancelled_switch_leaves_the_old_model_and_can_be_resumed(trained, labelled, retrain, monkeypatch):
+    monkeypatch.setattr(activation, "POSTS_IN_A_PART", 30)
+    job = request_training(study=trained, by=None, recipe="paper")
+    runner.run(job.id)
+    runner.run(job.parts.first().id)
+    queue.cancel(job)
+    trained.refresh_from_db()
+    assert trained.model_version == 1
+    retrain(recipe="paper")
+    assert Suggestion.objects.of(trained).filter(version=2).count() == len(labelled)
+
+
+def test_old_rows_are_cleared_later_and_a_roll_back_restores_them(trained, admin, retrain, work):
+    def opinions():
+        return list(
+            Suggestion.objects.of(trained).order_by("post").values_list("score", "patterns", "similar")
+        )
+
+    before = opinions()
+    retrain(recipe="paper")
+    work()
+    assert Suggestion.objects.filter(version=1).exists()
+    Setup.objects.write(trained, tidy_after=timezone.now())
+    work()
+    assert not Suggestion.objects.filter(version=1).exists()
+    assert not SuggestionPattern.objects.filter(version=1).exists()
+
+    request_activation(version=Version.objects.get(number=1), by=admin)
+    work()
+    assert trained.model_version == 1
+    assert opinions() == before
+
+
+def test_an_erased_post_loses_its_features_for_good(trained, labelled, retrain):
+    erase_post(study=trained, by=None, post=labelled[0])
+    assert not StoredFeatures.objects.filter(post=labelled[0]).exists()
+    retrain(recipe="paper")
+    assert StoredFeatures.objects.count() == Suggestion.objects.of(trained).count() == len(labelled) - 1
+
+
+def test_exports_get_features_only_once_every_post_has_them(study, labelled, retrain, work):
+    source = import_string(settings.FEATURE_SOURCE)
+    with pytest.raises(Refused, match="Train one first"):
+        source(study)
+    retrain()
+    (post,) = add_posts(study, ["Thank you all so much! #grateful"])
+    with pytest.raises(Refused, match="newest posts"):
+        source(study)
+    work()
+    names, rows_for = source(study)
+    row = dict(zip(names, rows_for([post.id])[post.id], strict=True))
+    assert row.items() > extract([post.text])[0].values.items()
