@@ -6,12 +6,12 @@ from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.errors import Conflict, Refused
 from annotation.importing.limits import MAX_FILE_BYTES
-from annotation.importing.options import Options
+from annotation.importing.options import Options, without_flags
 from annotation.importing.reading import read_records
 from annotation.importing.records import Notes
 from annotation.importing.storing import LANE, store
@@ -54,9 +54,15 @@ def run_import(job: Job) -> dict[str, Any]:
         except Refused as refusal:
             runner.report(job, "Tidying up")
             stored.discard()
-            raise Refused(f"{refusal} Nothing was imported.") from None
+            cause = without_flags(str(refusal)) if job.created_by else refusal
+            raise Refused(f"{cause} Nothing was imported.") from None
     stored.discard()
     return summary
+
+
+def waiting_uploads(study: Study) -> QuerySet[Upload]:
+    """A file gets its size once all of it is stored."""
+    return study.uploads.filter(job=None, file__size__gt=0).select_related("file").order_by("id")
 
 
 def discard_stale_uploads() -> None:

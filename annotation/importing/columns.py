@@ -72,7 +72,7 @@ def guess_layout(columns: Sequence[str], options: Options) -> Layout:
             layout.columns[role] = column
     if "text" not in layout.columns and len(columns) == 1 and options.no_header:
         layout.columns["text"] = columns[0]
-    if not options.per_rater_columns:
+    if not options.per_rater_columns and options.label_column != NONE:
         for name in free:
             if name.startswith(RATER_PREFIX) or NUMBERED_RATER.fullmatch(simplified(name[:100])):
                 layout.raters[name] = rater_of(name)

@@ -65,8 +65,8 @@ class OptionsForm(forms.Form):
     def offer(self, preview: Preview) -> None:
         columns = [(name, shortened(name)) for name in preview.columns]
         for role in COLUMN_ROLES:
-            guess = "" if self.data.get(f"{role}_column") else preview.roles.get(role, "none found")
-            choices = [("", f"{shortened(guess)} (guessed)" if guess in preview.columns else "Automatic")]
+            guess = f"{shortened(preview.roles[role])} (guessed)" if role in preview.roles else "None found"
+            choices = [("", "Guess it" if self.data.get(f"{role}_column") else guess)]
             choices += [] if role == "text" else [(NONE, "No column")]
             self.fields[f"{role}_column"].widget.choices = choices + columns
         self.fields["sheet"].widget.choices = [AUTOMATIC, *((name, name) for name in preview.sheets)]

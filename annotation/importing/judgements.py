@@ -1,10 +1,11 @@
 """Labels and decisions that are ready to be written."""
 
-import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
+import orjson
 from django.db import connection
 from django.utils import timezone
 
@@ -32,15 +33,23 @@ class Judgements:
         """Call this in a transaction. Decisions without a time come after labels without one."""
         decided_at = max(timezone.now(), labelled_at + timedelta(microseconds=1))
 
+        for_database = lru_cache(connection.ops.adapt_datetimefield_value)
+
         def shared(post_id: int, opinion: Opinion, otherwise: datetime) -> tuple[Any, ...]:
-            at = connection.ops.adapt_datetimefield_value(opinion.at or otherwise)
+            at = for_database(opinion.at or otherwise)
             return study.id, post_id, opinion.value, at, opinion.seconds, opinion.model_visible
 
         insert_rows(
             Label,
             (*SHARED_FIELDS, "rater", "note", "marks", "gold"),
             (
-                (*shared(post_id, label, labelled_at), rater_id, label.note, json.dumps(label.marks), False)
+                (
+                    *shared(post_id, label, labelled_at),
+                    rater_id,
+                    label.note,
+                    orjson.dumps(label.marks).decode(),
+                    False,
+                )
                 for (post_id, rater_id), label in self.labels.items()
             ),
         )
@@ -67,4 +76,6 @@ def refresh(post_ids: set[int]) -> None:
     ordered = sorted(post_ids)
     for start in range(0, len(ordered), POSTS_AT_ONCE):
         posts = Post.objects.filter(id__in=ordered[start : start + POSTS_AT_ONCE]).order_by("id")
-        refresh_states(list(posts.select_for_update(no_key=True).only("imported_label")))
+        # Rows with these two fields do as well as posts, and are far quicker to make.
+        rows: Any = posts.select_for_update(no_key=True).values_list("id", "imported_label", named=True)
+        refresh_states(list(rows))

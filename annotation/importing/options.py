@@ -1,5 +1,6 @@
 """What an admin may correct. The page, the API and the command offer the same."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -78,3 +79,8 @@ def meanings_in(pairs: Iterable[str]) -> dict[str, str]:
             raise Refused(f"Write a meaning as VALUE=MEANING, with one of {', '.join(MEANINGS)}.")
         meanings[value] = meaning
     return meanings
+
+
+def without_flags(message: str) -> str:
+    """Messages name the command's options, such as "(--sheet)", which mean nothing on a page."""
+    return re.sub(r" \(--[a-z -]+\)", "", message)

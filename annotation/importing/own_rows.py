@@ -10,6 +10,7 @@ from annotation.exporting.formulas import restore
 from annotation.importing import cells
 from annotation.importing.formats.table import Row
 from annotation.importing.formats.tweets import objects_in
+from annotation.importing.limits import MAX_TEXT_LENGTH
 from annotation.importing.meanings import UNSURE
 from annotation.importing.options import NONE
 from annotation.importing.records import Opinion, Record
@@ -69,9 +70,7 @@ class OwnRowReader(RowReader):
         opinion = super().opinion(entry)
         if not (opinion and isinstance(entry.get("marks"), list)):
             return opinion
-        pairs = [mark for mark in entry["marks"] if isinstance(mark, list) and len(mark) == 2]
-        marks = [(start, end) for start, end in pairs if isinstance(start, int) and isinstance(end, int)]
-        return opinion._replace(marks=tuple(marks))
+        return opinion._replace(marks=tuple((mark[0], mark[1]) for mark in entry["marks"] if is_span(mark)))
 
     def rater_name(self, name: str) -> str:
         return name
@@ -90,6 +89,11 @@ class OwnRowReader(RowReader):
         if decision and decision.value == UNSURE:
             raise Refused("a review decision cannot be unsure.")
         return decision
+
+
+def is_span(mark: Any) -> bool:
+    is_pair = isinstance(mark, list) and [type(position) for position in mark] == [int, int]
+    return is_pair and 0 <= mark[0] <= mark[1] <= MAX_TEXT_LENGTH
 
 
 def whole_number(cell: Any) -> int | None:

@@ -14,7 +14,7 @@ from annotation.importing.columns import shortened
 from annotation.importing.formats.sheets import SheetNeeded
 from annotation.importing.formats.unpacking import Unpacker
 from annotation.importing.meanings import Meanings, label_value
-from annotation.importing.options import NONE, Options
+from annotation.importing.options import NONE, Options, without_flags
 from annotation.importing.reading import SAMPLE_ROWS, open_reader, records_of
 from annotation.importing.records import Notes, Record
 from annotation.importing.rows import RowReader
@@ -73,6 +73,7 @@ def preview_file(path: Path, name: str, options: Options) -> Preview:
         preview.problem = preview.problem or f"Say what these labels mean: {', '.join(unknown)}."
     if not (preview.records or preview.problem):
         preview.problem = "The file holds no posts."
+    preview.problem = without_flags(preview.problem)
     preview.notes = notes.sentences()
     return preview
 

@@ -43,6 +43,8 @@ def read_records(
                     yield record
         except Refused as refusal:
             raise Refused(f"{file_name} cannot be read. {refusal}") from None
+    if not (count or options.every_row):
+        raise Refused(f"{name} holds no posts.")
 
 
 def records_of(reader: RowReader, of_file: str = "") -> Iterator[Record]:

@@ -14,7 +14,7 @@ from annotation.importing.meanings import UNSURE, Meanings
 from annotation.importing.options import NONE, Options
 from annotation.importing.records import Notes, Opinion, Record
 
-LABEL_LIKE_NAME = re.compile("label|class|xeno|annotat(ion)?$|verdict|gold|category|target")
+LABEL_LIKE_NAME = re.compile("label|class|xeno|annotations?$|verdict|gold|category|target")
 # X's own flags and counts are often all 0 and 1.
 FLAG_NAME = re.compile("count$|^(truncated|favorited|retweeted|possiblysensitive|isquotestatus|erased)$")
 
@@ -122,7 +122,7 @@ class RowReader:
 
     def entries(self, row: Row) -> list[Row]:
         """The raters' labels, whether they come in a list or in a column each."""
-        in_list = [] if self.options.label_column == NONE else objects_in(row.get("labels"))
+        in_list = objects_in(row["labels"]) if "labels" in row and self.options.label_column != NONE else []
         return in_list + [
             {
                 "rater": rater,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
@@ -32,6 +33,12 @@ class Known(NamedTuple):
     text: str
     erased: bool
     imported_label: str
+
+
+@cache
+def first_state(imported_label: str) -> tuple[str, str]:
+    state = derive_state((), imported_label=imported_label)
+    return state.status.value, state.label
 
 
 class Stage:
@@ -97,7 +104,7 @@ class Stage:
         runner.report(self.job, f"Read {self.counts['rows']:,} rows")
 
     def post_row(self, key: str, record: Record) -> tuple[Any, ...]:
-        state = derive_state((), imported_label=record.label)
+        status, label = first_state(record.label)
         return (
             self.study.id,
             key,
@@ -109,8 +116,8 @@ class Stage:
             record.posted_at and connection.ops.adapt_datetimefield_value(record.posted_at),
             record.erased,
             record.label,
-            str(state.status),
-            state.label,
+            status,
+            label,
         )
 
     def find_posts(self, keys: Collection[str]) -> dict[str, Known]:

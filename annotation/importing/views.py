@@ -31,14 +31,14 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
         form=form,
         running=running,
         latest=latest,
-        waiting=study.uploads.filter(job=None).select_related("file").order_by("id"),
+        waiting=actions.waiting_uploads(study),
         entries=slice_of(request, study.imports.select_related("created_by").defer("labelled_posts")),
     )
 
 
 @study_page(Role.ADMIN)
 def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
-    upload = member.study.uploads.filter(id=upload_id, job=None).first()
+    upload = actions.waiting_uploads(member.study).filter(id=upload_id).first()
     if upload is None:
         # The Back button leads here after an import.
         messages.info(request, "That file is no longer waiting to be imported.")

@@ -123,6 +123,9 @@ BAD_FILES = {
     "inside each other": gzip.compress(gzip.compress(gzip.compress(gzip.compress(TABLE.encode())))),
     "holds no CSV": zipped({"photo.jpg": "x"}),
     "is empty": "",
+    "holds no posts": "id,text\n",
+    "character set is unknown": "text\nПривет всем новым соседям\n".encode("cp1251"),
+    "unknown or mixed": ("text\n" + "We met at the café\n" * 9).encode() + b"caf\xe9 again\n",
     "first row is already a post": "Good morning\nGood night\n",
     "Several sheets": workbook(One=[["text"], ["a"]], Two=[["text"], ["b"]]),
     "row 2: a cell shows the error #NAME": workbook(One=[["text"], ["#NAME?"]]),
@@ -245,6 +248,16 @@ def test_a_retweet_counts_as_its_original(read):
     assert pairs(read(json.dumps({"id_str": "8", "text": "RT", "retweeted_status": original}))) == [
         ("7", "Cut no more")
     ]
+
+
+def test_labels_beside_a_tweets_own_fields_are_kept(read):
+    tweets = [
+        {"id_str": "7", "full_text": "a", "label": ["xeno"]},
+        {"conversation_id": 1, "tweet": "b", "label": 1},
+    ]
+    for tweet in tweets:
+        (record,) = read(json.dumps(tweet))
+        assert record.text and record.label == "xenophobic"
 
 
 def test_only_posts_are_read_from_an_x_archive(read):

@@ -7,7 +7,7 @@ import click
 from django.db import transaction
 
 from annotation.errors import Refused
-from annotation.importing.actions import start_import, upload_file
+from annotation.importing.actions import discard_stale_uploads, start_import, upload_file
 from annotation.importing.options import (
     COLUMN_ROLES,
     DATE_ORDERS,
@@ -55,6 +55,8 @@ def command(
     """Add a file's posts and labels to a study, which is created if needed."""
     given = {name: value for name, value in choices.items() if value}
     options = Options(per_rater_columns=list(per_rater_column), meanings=meanings_in(means), **given)
+    # There may be no worker to do it.
+    discard_stale_uploads()
     with file.open("rb") as stream:
         existing = Study.objects.named(study_name).first()
         study = existing or create_study(name=study_name)

@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.importing.formats.table import Row
 
+TEXT_KEYS = ("full_text", "rawContent", "content", "text")
 SIGNS_OF_A_TWEET = {
     *("id_str", "edit_history_tweet_ids", "__twarc", "referenced_tweets", "note_tweet", "note_post"),
     *("conversation_id", "retweeted_status", "extended_tweet", "retweetedTweet", "rawContent"),
@@ -28,6 +29,8 @@ def objects_in(value: Any) -> list[Row]:
 
 
 def is_tweet(item: Row) -> bool:
+    if item.keys().isdisjoint(TEXT_KEYS):
+        return False
     return not SIGNS_OF_A_TWEET.isdisjoint(item) or str(item.get("_type")).endswith("twitter.Tweet")
 
 
@@ -48,11 +51,11 @@ def tweet_row(item: Row, included: Mapping[str, Row]) -> Row:
         inner(tweet, "note_tweet", "text"),
         inner(tweet, "note_post", "text"),
         inner(tweet, "extended_tweet", "full_text"),
-        *(tweet.get(key) for key in ("full_text", "rawContent", "content", "text")),
+        *(tweet.get(key) for key in TEXT_KEYS),
     )
     # Researchers add their labels beside the tweet's own fields.
-    added = {key: value for key, value in item.items() if isinstance(value, str | int | float)}
-    for key in ("id_str", "full_text", "rawContent", "content", "date"):
+    added = {key: value for key, value in item.items() if not isinstance(value, dict)}
+    for key in (*TEXT_KEYS, "id_str", "date"):
         added.pop(key, None)
     return added | {
         "id": tweet.get("id_str") or tweet.get("id"),
