@@ -14,7 +14,6 @@ from annotation.exporting.formulas import defuse
 from annotation.models import Member
 from modeling.evaluation.summary import ranks_csv, results_csv
 from modeling.recipes.settings import LABELS
-from modeling.site import steps
 from modeling.site.models import Experiment, Version, VersionPattern
 
 CSV = "text/csv; charset=utf-8"
@@ -45,9 +44,9 @@ def model_file(version: Version) -> HttpResponse:
 def labels_file(version: Version, member: Member) -> HttpResponse:
     """The labels that the version learned from, but for any post that the member has yet to label."""
     learned = version.learned_from
-    source_ids: dict[int, str | None] = {}
-    for chunk in steps.chunks(learned["posts"], 2000):
-        source_ids.update(posts_open_to(member).filter(id__in=chunk).values_list("id", "source_id"))
+    wanted = set(learned["posts"])
+    open_posts = posts_open_to(member).values_list("id", "source_id").iterator()
+    source_ids = {post_id: source_id for post_id, source_id in open_posts if post_id in wanted}
     rows = (
         [post_id, source_ids[post_id], LABELS[y], score]
         for post_id, y, score in zip(learned["posts"], learned["y"], learned["scores"], strict=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Abs, Greatest
 
 from annotation.access import posts_open_to
-from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, Verdict
+from annotation.models import XENOPHOBIC, Member, Post, Status, Verdict
 from annotation.posts.explanation import Segment, split_at
 from modeling.recipes.vocabulary import banned_families
 from modeling.site.models import Setup, Version, VersionPattern
@@ -45,19 +45,16 @@ def banned_keys(setup: Setup, patterns: Iterable[VersionPattern]) -> set[str]:
 
 def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, list[Segment]]]:
     """A few labelled posts of each class that match one of the active version's patterns, its own first."""
-    suggestions = Suggestion.objects.of(member.study)
-    matches = suggestions.filter(post=OuterRef("id"), patterns__contains=f" {pattern.number} ")
-    labelled = posts_open_to(member).filter(status__in=[Status.FINAL, Status.PROVISIONAL], erased=False)
-    posts = []
-    for label in sorted(Verdict.values, key=lambda label: label != pattern.label):
-        posts += labelled.filter(Exists(matches), label=label)[:EXAMPLES_OF_EACH_KIND]
-
-    spans = dict(suggestions.filter(post__in=posts).values_list("post", "spans"))
+    fits = Q(
+        suggestions__version=member.study.model_version, suggestions__patterns__contains=f" {pattern.number} "
+    )
+    labelled = posts_open_to(member).filter(fits, status__in=[Status.FINAL, Status.PROVISIONAL], erased=False)
     tone = "for" if pattern.label == XENOPHOBIC else "against"
-    examples = []
-    for post in posts:
-        words = [
-            (start, end, tone) for start, end, number in spans.get(post.id, []) if number == pattern.number
-        ]
-        examples.append((post, split_at(post.text, words)))
+    examples: list[tuple[Post, list[Segment]]] = []
+    for label in sorted(Verdict.values, key=lambda label: label != pattern.label):
+        for post in labelled.filter(label=label).annotate(spans=F("suggestions__spans"))[
+            :EXAMPLES_OF_EACH_KIND
+        ]:
+            words = [(start, end, tone) for start, end, number in post.spans if number == pattern.number]
+            examples.append((post, split_at(post.text, words)))
     return examples

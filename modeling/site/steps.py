@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.errors import Refused
 from annotation.jobs import runner
-from annotation.models import Job, Post
+from annotation.models import Job, Post, Status
 
 
 def remember(job: Job, **notes: Any) -> None:
@@ -35,7 +35,8 @@ def id_ranges(posts: QuerySet[Post], size: int) -> list[dict[str, int]]:
 
 
 def in_range_of(part: Job, posts: QuerySet[Post]) -> list[int]:
-    in_range = posts.filter(id__range=(part.params["first"], part.params["last"]))
+    # Naming every status lets SQLite use the whole index, and not read all the study's posts for each part.
+    in_range = posts.filter(status__in=Status.values, id__range=(part.params["first"], part.params["last"]))
     return list(in_range.order_by("id").values_list("id", flat=True))
 
 

@@ -70,7 +70,7 @@ def compute_part(part: Job) -> dict[str, Any]:
 def features_of(post_ids: Sequence[int]) -> dict[int, "PostFeatures"]:
     """Features by post id, computing any that are not stored yet. Erased posts are left out."""
     version = current_feature_version()
-    found = {}
+    found: dict[int, PostFeatures] = {}
     for chunk in steps.chunks(post_ids, CHUNK):
         found |= stored(chunk, version)
         if lacking := [post_id for post_id in chunk if post_id not in found]:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from modeling.site.api import experiments as experiments_api
 from modeling.site.api import patterns as patterns_api
@@ -45,7 +45,7 @@ experiment_endpoints = [
         name="api-experiment-file",
     ),
 ]
-endpoints = [
+endpoints: list[URLPattern | URLResolver] = [
     path("model/train/", versions_api.Training.as_view(), name="api-train"),
     path("model/try/", patterns_api.TryText.as_view(), name="api-try-text"),
     path("model/setup/", setup_api.SetupDetail.as_view(), name="api-model-setup"),
