@@ -38,18 +38,18 @@ def write_posts(path: Path, count: int, raters: int) -> None:
             print(json.dumps(post), file=file)
 
 
-def measure(site: Site, token: str, format: str) -> tuple[float, int, int]:
-    """Seconds, the file's bytes and the server's highest memory in bytes."""
+def measure(site: Site, token: str, format: str) -> tuple[float, float, int, int]:
+    """Seconds, the server's processor seconds, the file's bytes and the server's highest memory."""
     server = psutil.Process(site.processes["web"].pid)
     size = memory = 0
-    start = time.perf_counter()
+    start, processor_start = time.perf_counter(), sum(server.cpu_times()[:2])
     address = f"{site.url}/api/studies/1/export/?format={format}"
     with requests.get(address, headers={"Authorization": f"Bearer {token}"}, stream=True) as answer:
         answer.raise_for_status()
         for block in answer.iter_content(2**20):
             size += len(block)
             memory = max(memory, server.memory_info().rss)
-    return time.perf_counter() - start, size, memory
+    return time.perf_counter() - start, sum(server.cpu_times()[:2]) - processor_start, size, memory
 
 
 def main() -> None:
@@ -68,9 +68,11 @@ def main() -> None:
             site.start_web()
             for format in options.formats.split(","):
                 runs = [measure(site, token, format) for _ in range(options.repeats)]
-                seconds = statistics.median(run[0] for run in runs)
-                _, size, memory = runs[-1]
-                print(f"{format}: {seconds:.2f} s, file {size / 1e6:.1f} MB, server {memory / 1e6:.0f} MB")
+                seconds, processor, size, memory = map(statistics.median, zip(*runs, strict=True))
+                print(
+                    f"{format}: {seconds:.2f} s ({processor:.2f} s of processor time), "
+                    f"file {size / 1e6:.1f} MB, server {memory / 1e6:.0f} MB"
+                )
         finally:
             site.stop()
 

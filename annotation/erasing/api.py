@@ -21,7 +21,9 @@ class ErasureSerializer(serializers.Serializer[Any]):
 class Erasures(StudyView):
     """Erase the text of the posts with these source ids. The job's result lists any `unknown` ids."""
 
-    @extend_schema(request=ErasureSerializer, responses={202: JobSerializer})
+    serializer_class = ErasureSerializer
+
+    @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, study_id: int) -> Response:
         job = actions.start_erasing(
             study=self.study, by=self.member, **validated(ErasureSerializer, request.data)
@@ -31,6 +33,8 @@ class Erasures(StudyView):
 
 class PostErasure(StudyView):
     """Erase one post's text. Its id and labels remain."""
+
+    metadata_class = None
 
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, study_id: int, post_id: int) -> Response:

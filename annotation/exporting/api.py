@@ -13,7 +13,8 @@ from annotation.exporting.table import Selection
 from annotation.models import Status, Verdict
 
 FILE_RESPONSES = {
-    (200, format.content_type.split(";")[0]): OpenApiTypes.BINARY for format in FORMATS.values()
+    **{(200, format.content_type.split(";")[0]): OpenApiTypes.BINARY for format in FORMATS.values()},
+    (200, "application/json"): {"type": "array", "items": {"type": "object"}},
 }
 
 

@@ -9,7 +9,9 @@ from annotation.releases.actions import MAX_LICENCE_LENGTH, MAX_NAME_LENGTH
 class ReleaseForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     licence = forms.CharField(
-        max_length=MAX_LICENCE_LENGTH, required=False, help_text="Such as CC-BY-4.0. You can add it later."
+        max_length=MAX_LICENCE_LENGTH,
+        required=False,
+        help_text="Such as CC-BY-4.0. It goes into the data statement.",
     )
     labelled_only = forms.BooleanField(label="Leave out posts that nobody has labelled", required=False)
     with_text = forms.BooleanField(
