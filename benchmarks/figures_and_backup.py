@@ -27,14 +27,14 @@ PAGES = ("dashboard", "api-overview", "agreement", "api-agreement")
 
 
 def add_posts(study, texts: list[str], count: int) -> None:
+    from django.db import transaction
+
+    from annotation.bulk import insert_rows
     from annotation.models import Post
 
-    for start in range(0, count, 10_000):
-        numbers = range(start, min(start + 10_000, count))
-        Post.objects.bulk_create(
-            Post(study=study, key=f"id:{n}", source_id=str(n), fingerprint=n, text=texts[n % len(texts)])
-            for n in numbers
-        )
+    rows = ((study.id, f"id:{n}", str(n), n, texts[n % len(texts)]) for n in range(count))
+    with transaction.atomic():
+        insert_rows(Post, ["study", "key", "source_id", "fingerprint", "text"], rows)
     study.last_post_id = study.post_count = count
     study.save()
 

@@ -13,6 +13,9 @@ from annotation.models import XENOPHOBIC, Member
 # How many posts got each set of (rater's id, rating).
 Patterns = Mapping[tuple[tuple[int, str], ...], int]
 
+# Pairs grow with the square of the raters, and a crowd-labelled file can bring thousands.
+MOST_PAIRED_RATERS = 60
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -66,11 +69,20 @@ def compare(first: str, second: str, table: Table, posts: int) -> Comparison:
     )
 
 
-def by_pair(patterns: Patterns, members: Mapping[int, Member]) -> list[Comparison]:
-    names = {number: member.name for number, member in members.items()}
+def shared_posts_by_rater(patterns: Patterns) -> Counter[int]:
+    shared: Counter[int] = Counter()
+    for pattern, count in patterns.items():
+        if len(pattern) > 1:
+            for rater, _ in pattern:
+                shared[rater] += count
+    return shared
+
+
+def by_pair(patterns: Patterns, names: Mapping[int, str]) -> list[Comparison]:
+    """Each two of the named raters who share a post."""
     tables: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for pattern, count in patterns.items():
-        named = sorted([(names[rater], value) for rater, value in pattern])
+        named = sorted([(names[rater], value) for rater, value in pattern if rater in names])
         for (first, first_value), (second, second_value) in combinations(named, 2):
             tables[first, second][first_value, second_value] += count
     return [compare(*pair, table, table.total()) for pair, table in sorted(tables.items())]

@@ -57,13 +57,14 @@ def agreement_of(study: Study, without: Iterable[int] = ()) -> Agreement:
     patterns = groups.count_patterns(posts.values())
     units = groups.units_of(patterns)
     overall = Figures(**groups.measure(units))
-    pairs = groups.by_pair(patterns, members)
+    raters = groups.shared_posts_by_rater(patterns)
+    busiest = {rater: members[rater].name for rater, _ in raters.most_common(groups.MOST_PAIRED_RATERS)}
     return Agreement(
         **vars(overall),
         alpha_interval=alpha_interval(units) if overall.posts >= FEW_POSTS else None,
-        raters=len({name for pair in pairs for name in (pair.first, pair.second)}),
+        raters=len(raters),
         sentence=explain(overall),
-        pairs=pairs,
+        pairs=groups.by_pair(patterns, busiest),
         disciplines=groups.by_discipline(patterns, members),
         rounds=rounds_of(study, posts),
         posts_left_out=len(left_out),

@@ -12,7 +12,7 @@ RARE_SHARE = 0.2
 
 def explain(figures: Figures) -> str:
     if figures.observed is None:
-        return "No post has blind labels from two people yet, so agreement cannot be measured."
+        return "No post has independent labels from two people yet, so agreement cannot be measured."
     posts = f"{figures.posts:,} shared post{'' if figures.posts == 1 else 's'}"
     if figures.alpha is None:
         return f"Everyone gave the same one answer on the {posts}, so agreement cannot be told from chance."

@@ -96,8 +96,8 @@ class Backend(Configured, OIDCAuthenticationBackend):
             user = link(user=signed_in_user(self.request), issuer=issuer, subject=subject)
             messages.success(self.request, "You can now sign in through your institution.")
             return user
-        if user := User.objects.filter(identities__issuer=issuer, identities__subject=subject).first():
-            return user
+        if known := Identity.objects.filter(issuer=issuer, subject=subject).first():
+            return known.user
         profile = payload
         if "name" not in profile and self.OIDC_OP_USER_ENDPOINT:
             profile = self.get_userinfo(access_token, id_token, payload)

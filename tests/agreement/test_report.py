@@ -70,6 +70,13 @@ def test_pairs_and_disciplines_are_measured_on_their_own_posts(study, expert, pe
     ]
 
 
+def test_a_crowd_is_paired_only_among_its_busiest_raters(study, admin, expert, peer, monkeypatch):
+    monkeypatch.setattr("annotation.agreement.groups.MOST_PAIRED_RATERS", 2)
+    rate(study, {admin: "x.", expert: "xn", peer: "nn"})
+    found = agreement_of(study)
+    assert (found.raters, [pair.title for pair in found.pairs]) == (3, ["Expert 1 and Expert 2"])
+
+
 def test_each_calibration_round_is_measured_apart(study, admin, expert, peer):
     calibrate(rate(study, {expert: "xnxn", peer: "xnnx"}), [expert, peer])
     rate(study, {expert: "x", peer: "n"})
@@ -81,7 +88,7 @@ def test_each_calibration_round_is_measured_apart(study, admin, expert, peer):
 
 @pytest.mark.parametrize(
     ("first", "second", "observed", "cause"),
-    [("x.", ".n", None, "No post has blind labels from two people"), ("nn", "nn", 1, "same one answer")],
+    [("x.", ".n", None, "from two people yet"), ("nn", "nn", 1, "same one answer")],
 )
 def test_undefined_figures_are_null_and_explained(study, admin, expert, peer, first, second, observed, cause):
     rate(study, {expert: first, peer: second})

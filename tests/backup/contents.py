@@ -23,7 +23,7 @@ AWKWARD = {
     "PositiveSmallIntegerField": 7,
     "BinaryField": bytes(range(256)),
     "BooleanField": True,
-    "CharField": "007",
+    "CharField": "07",
     "DateField": date(2021, 2, 3),
     "DateTimeField": datetime(2021, 10, 31, 1, 30, 5, 123, UTC),
     "FloatField": 0.1 + 0.2,

@@ -1,6 +1,7 @@
 from io import BufferedReader
 from pathlib import Path
-from zipfile import ZipFile
+from typing import cast
+from zipfile import ZipExtFile, ZipFile
 
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
@@ -81,7 +82,8 @@ def load(archive: ZipFile, manifest: Manifest, tables: list[schema.Table]) -> No
     try:
         for table in tables:
             name = table._meta.db_table
-            with BufferedReader(archive.open(rows_file(name))) as file:
+            # The archive finds line ends slowly by itself.
+            with BufferedReader(cast(ZipExtFile, archive.open(rows_file(name)))) as file:
                 load_table(table, manifest.tables[name], file)
         connection.check_constraints()
     except (DataError, IntegrityError) as error:
