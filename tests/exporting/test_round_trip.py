@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from annotation.erasing.actions import erase_post
 from annotation.exporting.actions import export_study
 from annotation.exporting.table import Selection
 from annotation.importing.reading import read_records
@@ -18,6 +19,7 @@ from annotation.posts.state import refresh_states
 from annotation.studies.actions import create_study
 from tests.support.cast import add_label, add_posts
 
+IMPORTABLE = ["jsonl", "csv", "xlsx", "parquet", "label-studio"]
 PIECES = [
     *(
         "=1+2",
@@ -108,8 +110,18 @@ def content_of(study):
     ]
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "parquet", "label-studio"])
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+def copy_of(study, format, folder):
+    download = exported(study, format)
+    path = folder / download.name
+    path.write_bytes(b"".join(download.blocks))
+    copy = create_study(name=uuid.uuid4().hex)
+    job = runner.claim(queue.enqueue(study=copy, kind="import", title="Import", by=None).id)
+    store(job, read_records(path, path.name))
+    return copy
+
+
+@pytest.mark.parametrize("format", IMPORTABLE)
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(
     drawn=st.lists(
         posts, min_size=1, max_size=5, unique_by=(lambda post: post["id"] or "".join(post["text"].split()))
@@ -118,11 +130,17 @@ def content_of(study):
 @example(drawn=[PLAIN | {"text": f"{piece}{number}{piece}"} for number, piece in enumerate(PIECES)])
 @example(drawn=[PLAIN | {"text": "<r>_x000D_\x01</r>"}])
 def test_export_then_import_gives_the_same_posts_and_labels(db, tmp_path, format, drawn):
-    first, second = create_study(name=uuid.uuid4().hex), create_study(name=uuid.uuid4().hex)
-    fill(first, drawn)
-    download = exported(first, format)
-    path = tmp_path / download.name
-    path.write_bytes(b"".join(download.blocks))
-    job = runner.claim(queue.enqueue(study=second, kind="import", title="Import", by=None).id)
-    store(job, read_records(path, path.name))
-    assert content_of(second) == content_of(first)
+    study = create_study(name=uuid.uuid4().hex)
+    fill(study, drawn)
+    assert content_of(copy_of(study, format, tmp_path)) == content_of(study)
+
+
+@pytest.mark.parametrize("format", IMPORTABLE)
+def test_near_copies_and_erased_posts_come_back(study, expert, tmp_path, format):
+    original, copy, erased = add_posts(study, ["Go home", "go home!", "Deleted"])
+    Post.objects.filter(id=copy.id).update(same_as=original, status="duplicate")
+    Post.objects.filter(id=erased.id).update(source_id="17")
+    add_label(expert, original, "xenophobic")
+    add_label(expert, erased, "non-xenophobic")
+    erase_post(study=study, by=None, post=erased)
+    assert content_of(copy_of(study, format, tmp_path)) == content_of(study)

@@ -174,3 +174,11 @@ def test_releases_are_made_and_fetched_by_admins_only(study, posts, admin, revie
         assert client_of(reviewer).get(address).status_code == 403
     assert client.get(f"/api{path}{oldest['id']}/bundle/?with_text=true").status_code == 400
     assert client_of(join(create_study(name="Other"), "Outsider", "admin")).get(bundle).status_code == 404
+
+
+def test_the_lists_queries_do_not_grow_with_the_releases(study, posts, admin, django_assert_num_queries):
+    client = client_of(admin)
+    for _ in range(3):
+        make(study, with_text=True)
+    with django_assert_num_queries(6):
+        client.get(f"/api/studies/{study.id}/releases/")
