@@ -14,7 +14,8 @@ from modeling.features.version import WEIGHTS
 MAX_CHARACTERS = 30_000
 TOO_LONG = f"The post is longer than {MAX_CHARACTERS:,} characters."
 _CHUNK_POSTS = 500
-_ENCODER_THREADS = 2
+# More than the spare cores, because each thread often waits for Python's lock between posts.
+_ENCODER_THREADS = 4
 
 
 def extract(texts: Sequence[str]) -> list[PostFeatures]:
