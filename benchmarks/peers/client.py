@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import requests
 
 T = TypeVar("T")
+Json = dict[str, Any]
 
 PATIENCE_SECONDS = 300
 PASSWORD = "a benchmark's password"

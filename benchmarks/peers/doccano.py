@@ -2,11 +2,10 @@ import io
 import os
 import zipfile
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.peers.client import PASSWORD, Client, wait_for
+from benchmarks.peers.client import PASSWORD, Client, Json, wait_for
 from benchmarks.peers.tool import LABELS, Row, Tool, csv_rows
 
 TASK = "DocumentClassification"
@@ -51,7 +50,7 @@ class Doccano(Tool):
         return person
 
     def create_project(self, people: int, posts: int) -> None:
-        project = {
+        project: Json = {
             "name": "Benchmark",
             "description": "Benchmark",
             "project_type": TASK,
@@ -76,7 +75,7 @@ class Doccano(Tool):
         self.admin.post(f"{self.api}/members", json={"user": user, "role": roles["annotator"]})
         return self.sign_in(username)
 
-    def finish(self, path: str, request: dict[str, Any]) -> str:
+    def finish(self, path: str, request: Json) -> str:
         """Start a task, and return its id once it is done."""
         task = self.admin.post(path, json=request).json()["task_id"]
         wait_for(lambda: self.admin.get(f"/v1/tasks/status/{task}").json()["ready"])

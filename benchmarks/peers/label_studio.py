@@ -1,9 +1,8 @@
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.peers.client import PASSWORD, Client
+from benchmarks.peers.client import PASSWORD, Client, Json
 from benchmarks.peers.tool import LABELS, Tool, csv_rows
 
 LAYOUT = f"""
@@ -17,7 +16,7 @@ LAYOUT = f"""
 """
 
 
-def annotation(label: str) -> dict[str, Any]:
+def annotation(label: str) -> Json:
     choice = {"from_name": "label", "to_name": "text", "type": "choices", "value": {"choices": [label]}}
     return {"result": [choice], "lead_time": 2.5}
 
@@ -65,7 +64,7 @@ class LabelStudio(Tool):
         return self.admin.get(self.api).json()["task_number"]
 
     def import_labelled_posts(self, path: Path) -> None:
-        tasks = []
+        tasks: list[Json] = []
         for row in csv_rows(path.read_bytes()):
             label = row.pop("label")
             tasks.append({"data": row, "annotations": [annotation(label)]})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from benchmarks.peers.client import PASSWORD, Client
+from benchmarks.peers.client import PASSWORD, Client, Json
 from benchmarks.peers.tool import LABELS, Tool, csv_rows
 
 SCHEME = {
@@ -86,7 +86,7 @@ class Potato(Tool):
         return post
 
     def save_and_next(self, person: Client, post: str) -> str:
-        label = {
+        label: Json = {
             "instance_id": post,
             "annotations": {f"label:{LABELS[0]}": LABELS[0]},
             "span_annotations": [],

@@ -8,7 +8,7 @@ from uuid import uuid4
 import psutil
 from playwright.sync_api import Page
 
-from benchmarks.peers.client import PASSWORD, Client, wait_for
+from benchmarks.peers.client import PASSWORD, Client, Json, wait_for
 from benchmarks.peers.tool import LABELS, Row, Tool, csv_rows
 
 RESOURCE_SETTINGS = ("XDG_CACHE_HOME", "XENOWEB_ENCODER", "XENOWEB_SPACY_PIPELINE")
@@ -72,7 +72,7 @@ class Xenoweb(Tool):
     def hand_out(self) -> list[Client]:
         members = self.admin.get(f"{self.api}/members/").json()["results"]
         experts = [member["id"] for member in members if member["roles"] == ["expert"]]
-        plan = {"experts": experts, "posts": self.count_posts(), "shared_percent": 0}
+        plan: Json = {"experts": experts, "posts": self.count_posts(), "shared_percent": 0}
         self.admin.post(f"{self.api}/batches/", json=plan)
         return self.people
 
@@ -80,7 +80,7 @@ class Xenoweb(Tool):
         return str(person.get(f"{self.api}/queue/").json()["posts"][0]["id"])
 
     def save_and_next(self, person: Client, post: str) -> str:
-        label = {
+        label: Json = {
             "post": int(post),
             "value": LABELS[0],
             "key": uuid4().hex,
