@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from modeling.features.build.corpus import Corpus, embeddings_of
-from modeling.features.build.fitting import fit_score
 from modeling.features.build.examples import Question
+from modeling.features.build.fitting import fit_score
 from modeling.features.scorers import scorer_inputs
 
 TEACHER = "facebook/bart-large-mnli"
