@@ -32,7 +32,6 @@ READ = [
 ]
 WRITE = [
     ("post", "model-train"),
-    ("post", "model-setup"),
     ("post", "version-activate", 1),
     ("post", "theme-save"),
     ("post", "theme-remove"),
@@ -93,7 +92,8 @@ def test_empty_pages_say_what_to_do(admin):
 
 
 def test_an_admin_retrains_and_rolls_back(study, labelled, admin, work):
-    send(admin, "post", "model-train")
+    send(admin, "post", "model-train", recipe="compact", retrain_after="500", retrain="")
+    assert Setup.objects.of(study).retrain_after == 500
     assert "No worker is running" in send(admin, "get", "model").text
     work()
     assert send(admin, "post", "api-train", recipe="paper").status_code == 202

@@ -64,20 +64,17 @@ def job_to_show(study: Study) -> Job | None:
 
 @require_POST
 @study_page(Role.ADMIN)
-def train(request: HttpRequest, member: Member) -> HttpResponse:
-    with refusal_as_message(request):
-        request_training(study=member.study, by=member)
-    return redirect("model", member.study_id)
-
-
-@require_POST
-@study_page(Role.ADMIN)
-def save_training_setup(request: HttpRequest, member: Member) -> HttpResponse:
+def save_or_train(request: HttpRequest, member: Member) -> HttpResponse:
+    """Retrain saves the form too, so that it trains with what the page shows."""
     form = TrainingForm(request.POST)
     if not form.is_valid():
         return overview_page(request, member, form)
-    change_setup(by=member, **form.cleaned_data)
-    messages.success(request, "Saved. The next training will use these settings.")
+    with refusal_as_message(request):
+        change_setup(by=member, **form.cleaned_data)
+        if "retrain" in request.POST:
+            request_training(study=member.study, by=member)
+        else:
+            messages.success(request, "Saved. The next training will use these settings.")
     return redirect("model", member.study_id)
 
 
