@@ -27,7 +27,7 @@ INNER_FOLDS = 3
 PENALTIES = (0.4, 0.2, 0.12, 0.08, 0.055)
 # The weight of all harmless and all hostile counterexamples, as shares of the study's. Flagging a harmless
 # mention is the fault that studies teach, so that side weighs more.
-COUNTEREXAMPLE_SHARES = (0.3, 0.18)
+COUNTEREXAMPLE_SHARES = (0.3, 0.12)
 MIN_STUDY_WEIGHT = 1000
 
 
@@ -93,7 +93,9 @@ class CompactRecipe:
 
     def _fit_themes(self, rows: np.ndarray) -> tuple[Themes, np.ndarray, np.ndarray]:
         """The themes, every row's scores, and those scores with each row left out of the fit."""
-        background = np.random.default_rng(self._settings.seed).permutation(rows)[:BACKGROUND_POSTS]
+        # Real posts teach a theme what it is not. Xenophobic ones may well be examples of it, so they stay out.
+        ordinary = rows[self._y[rows] == 0]
+        background = np.random.default_rng(self._settings.seed).permutation(ordinary)[:BACKGROUND_POSTS]
         fitted = np.append(self._examples, background)
         themes, left_out = fit_themes(
             self._theme_examples, self._theme_inputs.take(fitted), self._theme_words

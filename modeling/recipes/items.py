@@ -30,6 +30,8 @@ def says_something(phrase: Phrase) -> bool:
     """False for “of the”, and for “illegal and”, which only looks like more than “illegal”."""
     if phrase[-1] in _LOOSE_ENDS or phrase[0] in _LOOSE_ENDS - {"the"}:
         return False
+    if any("@" in word for word in phrase):
+        return False
     return any(word not in _SMALL_WORDS and len(word) > 1 for word in phrase)
 
 
@@ -63,8 +65,10 @@ class Items:
         return (len(self.graded) + self.phrases.index(phrase),)
 
     def allow(self, conjunction: Conjunction) -> bool:
-        """No feature twice, and no banned pattern, not even narrowed by a further item."""
+        """No feature or word twice, and no banned pattern, not even narrowed by a further item."""
         conditions = self.conditions(conjunction)
+        if any(set(one) & set(other) for one, other in combinations(self.phrases_in([conjunction]), 2)):
+            return False
         if len({item.feature for item in conditions}) < len(conjunction):
             return False
         parts = (part for size in (1, 2, 3) for part in combinations(conditions, size))

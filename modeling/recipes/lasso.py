@@ -8,7 +8,7 @@ from scipy.special import expit
 from modeling.recipes.calibration import log_loss
 
 # Keeps a weight finite when it has no price and its pattern never errs.
-RIDGE = 0.2
+RIDGE = 0.05
 
 
 def fit_lasso(

@@ -80,11 +80,18 @@ def commonest_wordings(
     wordings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     for row, first, number in np.column_stack(find_phrases(posts, phrases)).tolist():
         phrase, spans = phrases[number], posts[row].spans
-        written = texts[row][spans[first][0] : spans[first + len(phrase) - 1][1]]
+        start, end = spans[first][0], spans[first + len(phrase) - 1][1]
+        # “Don't” is two lemmas, and a phrase may begin with the second.
+        while start and texts[row][start - 1].isalpha():
+            start -= 1
+        written = texts[row][start:end]
         # Words that a link, a mention or punctuation keeps apart do not read as one phrase.
         if all(character.isalnum() or character in " '’-#" for character in written):
             wordings[phrase][" ".join(written.split())] += 1
-    return {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
+    commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
+    # Several phrases may come from one hashtag. They keep their lemmas, so that no two read the same.
+    uses = Counter(commonest.values())
+    return {phrase: wording for phrase, wording in commonest.items() if uses[wording] == 1}
 
 
 def _run_together(posts: Iterable[PostFeatures]) -> list[str]:

@@ -15,15 +15,17 @@ from modeling.recipes.lasso import fit_lasso
 
 MAX_PATTERNS = 200
 MIN_WEIGHT = 0.05
-MIN_MATCHES = 3
+MIN_MATCHES = 4
 # Two patterns are near-duplicates when this share of the rows that match either match both.
 MAX_OVERLAP = 0.9
 
-EXTRA_ITEM_PRICE = 0.5
-GRADED_PRICE = 1.5
+# A phrase alone costs 1. Themes and tone overlap so much that, at that price, they would crowd phrases out.
+GRADED_PRICE = 2.0
+EXTRA_ITEM_PRICE = 1.2
 MAX_CONTRAST = 4.0
 _NEW_PER_ROUND = 300
 _PARENTS = 150
+_PAIRED_PHRASES = 400
 
 # Numbers of items, in rising order.
 Conjunction = tuple[int, ...]
@@ -126,6 +128,7 @@ class Search:
         singles = [(item,) for item in _largest(pulls, 2 * _NEW_PER_ROUND)]
         chosen = selection.conjunctions
         pairs = self._extend(singles[:_PARENTS] + [items for items in chosen if len(items) == 1], errors)
+        pairs += self._pair_phrases(errors)
         triples = self._extend([items for items in chosen if len(items) == 2], errors)
 
         known = set(chosen)
@@ -153,9 +156,22 @@ class Search:
         places = _largest(np.take_along_axis(pulls, best, axis=1).ravel(), _NEW_PER_ROUND)
         return [tuple(sorted((*parents[place // 3], int(best.flat[place])))) for place in places]
 
+    def _pair_phrases(self, errors: np.ndarray) -> list[Conjunction]:
+        """The most promising pairs of common, telling phrases, such as “back” with “country”."""
+        first = self._evidence.graded_count
+        reach = np.abs(self._single_contrasts) * np.diff(self._singles.indptr)
+        phrases = first + np.sort(np.argsort(-reach[first:], kind="stable")[:_PAIRED_PHRASES])
+        matches = self._singles[phrases]
+        against, towards, pull = (
+            (matches.multiply(amounts) @ matches.T).toarray() for amounts in (*self._by_class.T, errors)
+        )
+        left, right = np.triu_indices(len(phrases), k=1)
+        pulls = (pull * self._contrasts(against, towards))[left, right]
+        return [(int(phrases[left[pair]]), int(phrases[right[pair]])) for pair in _largest(pulls, _PARENTS)]
+
     def _contrasts(self, against: np.ndarray, towards: np.ndarray) -> np.ndarray:
         """The smoothed log ratio of a pattern's supports, given the weight that it matches in each class."""
-        odds = (towards + 2 * self._prior) / (against + 2 * (1 - self._prior))
+        odds = (towards + self._prior) / (against + 1 - self._prior)
         return np.clip(np.log(odds) - logit(self._prior), -MAX_CONTRAST, MAX_CONTRAST)
 
     def _signs_and_prices(

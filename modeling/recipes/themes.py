@@ -10,10 +10,8 @@ from scipy import linalg, sparse
 from modeling.features import PostFeatures
 from modeling.recipes.phrases import Phrase, phrase_table
 
-# The encoder blurs negation and who does what to whom, so words count beside the embedding.
-WORD_WEIGHT = 0.7
 BIAS_INPUT = 0.3
-RIDGE = 2.0
+THEME_RIDGE = 3.0
 # However little a theme's examples have in common, a score of 1 stays this far from an ordinary post's.
 MIN_DEVIATIONS = 3.0
 DECIMALS = 3
@@ -54,7 +52,7 @@ class Themes:
 
 @dataclass(frozen=True, eq=False)
 class ThemeInputs:
-    """What themes read of each post."""
+    """What themes read of each post: its embedding, and its words, since the encoder blurs negation."""
 
     dense: np.ndarray
     words: sparse.csr_array
@@ -64,7 +62,7 @@ class ThemeInputs:
         embeddings = np.array([post.embedding for post in posts])
         dense = np.column_stack([np.full(len(posts), BIAS_INPUT, dtype=np.float32), embeddings])
         present = phrase_table(posts, words)
-        shares = WORD_WEIGHT / np.sqrt(np.maximum(present.sum(axis=1), 1), dtype=np.float32)
+        shares = 1 / np.sqrt(np.maximum(present.sum(axis=1), 1), dtype=np.float32)
         return cls(dense, sparse.csr_array(present.multiply(shares[:, None])))
 
     def take(self, rows: np.ndarray) -> "ThemeInputs":
@@ -84,7 +82,7 @@ def fit_themes(
         targets[rows, column] = 1
 
     kernel = inputs.dense @ inputs.dense.T + (inputs.words @ inputs.words.T).toarray()
-    kernel[np.diag_indices_from(kernel)] += RIDGE
+    kernel[np.diag_indices_from(kernel)] += THEME_RIDGE
     inverse = linalg.inv(kernel, overwrite_a=True, check_finite=False, assume_a="pos")
     duals = inverse @ targets
     left_out = targets - duals / np.diag(inverse)[:, None]

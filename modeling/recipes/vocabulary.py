@@ -1,4 +1,4 @@
-"""The items that patterns are made of: their columns, their levels, and how they read. Standard library only."""
+"""The items that patterns are made of: their levels, their keys and how they read. Standard library only."""
 
 import hashlib
 import tomllib
@@ -16,7 +16,14 @@ THEME_PREFIX = "theme: "
 PRESENT = 0.5
 
 # Fixed levels keep a pattern the same from one version to the next, and give each a word.
-THEME_LEVELS = {0.3: "possibly ", 0.5: "probably ", 0.75: "", 1.0: "clearly ", 1.3: "very clearly "}
+THEME_LEVELS = {
+    0.3: "possibly ",
+    0.45: "probably ",
+    0.6: "",
+    0.8: "clearly ",
+    1.0: "very clearly ",
+    1.25: "unmistakably ",
+}
 SCORE_LEVELS = {0.2: "a little ", 0.5: "", 0.8: "very "}
 ABSENT_LEVEL = 0.1
 
