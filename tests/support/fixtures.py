@@ -3,13 +3,17 @@
 from contextlib import ExitStack
 
 import pytest
+from django.core.management import call_command
 from playwright.sync_api import sync_playwright
 
+from annotation.models import Study
 from annotation.studies.actions import create_study
 from tests.support.browser import chromium_path
 from tests.support.cast import join
+from tests.support.routes import furnish
 from tests.support.servers import Postgres, Redis, require
 from tests.support.site import Site
+from xenoweb.demo.study import set_up_demo
 
 
 @pytest.fixture
@@ -104,3 +108,12 @@ def new_page(chromium):
 
         yield open_page
     assert problems == []
+
+
+@pytest.fixture(scope="module")
+def demo_values(django_db_setup, django_db_blocker):
+    """A furnished demo study for a whole module, and the arguments of its routes."""
+    with django_db_blocker.unblock():
+        set_up_demo()
+        yield furnish(Study.objects.get())
+        call_command("flush", interactive=False)

@@ -16,7 +16,7 @@ import pytest
 def require(present, name):
     if not present:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"{name} is not installed")
+        stop(f"{name} is missing on this machine")
 
 
 def free_port():

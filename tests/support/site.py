@@ -12,6 +12,7 @@ import psutil
 from tests.support.servers import free_port, listening, wait_until
 
 XENOWEB = [sys.executable, "-m", "xenoweb"]
+DEMO_POSTS = Path(__file__).parents[2] / "xenoweb" / "demo" / "posts.csv"
 
 
 class Site:

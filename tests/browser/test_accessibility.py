@@ -1,0 +1,50 @@
+import pytest
+from django.test.testcases import LiveServerThread
+
+from annotation.models import Study
+from annotation.people.members import add_member
+from tests.support.browser import serious_violations, sign_in
+from tests.support.cast import PASSWORD, client_of
+from tests.support.routes import addresses
+from xenoweb.demo.study import account
+
+VIEWS = {
+    "light desktop": {"color_scheme": "light", "viewport": {"width": 1280, "height": 800}},
+    "dark phone": {"color_scheme": "dark", "viewport": {"width": 360, "height": 740}},
+}
+
+
+@pytest.fixture(scope="module")
+def site_url(demo_values):
+    """Unlike `live_server`, this leaves the module's study in place between tests."""
+    server = LiveServerThread("127.0.0.1", lambda application: application)
+    server.start()
+    server.is_ready.wait()
+    yield f"http://127.0.0.1:{server.port}"
+    server.terminate()
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_no_page_has_a_serious_violation_or_scrolls_sideways(site_url, demo_values, new_page, view):
+    study = Study.objects.get()
+    user = account(study, "demo-expert1").user
+    user.set_password(PASSWORD)
+    user.save()
+    member = add_member(study=study, user=user, roles=["reviewer", "admin"])
+    client = client_of(member)
+    pages = [url for url in addresses(demo_values).values() if b"<main" in client.get(url).getvalue()]
+    assert len(pages) > 35
+
+    page, faults = new_page(site_url, **VIEWS[view]), {}
+    sign_in(page, user.username)
+    for url in pages:
+        page.goto(url)
+        found = serious_violations(page)
+        if page.locator("dialog[open]").count():
+            page.keyboard.press("Enter")
+            found += serious_violations(page)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append("scrolls sideways")
+        if found:
+            faults[url] = found
+    assert faults == {}
