@@ -126,7 +126,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--posts", type=int, default=1_000_000)
     parser.add_argument("--labels", type=int, default=100_000)
-    parser.add_argument("--experts", type=int, default=12)
+    parser.add_argument("--experts", type=int, default=50)
     parser.add_argument("--sqlite", action="store_true")
     options = parser.parse_args()
     with ExitStack() as cleanup:
