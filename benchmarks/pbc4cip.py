@@ -21,12 +21,12 @@ PREDICTED_ROWS = 50_000
 
 
 def median_seconds(*tasks: Callable[[], object]) -> list[float]:
-    """The tasks take turns, so that a busy moment slows them alike."""
+    """CPU time, as every task uses one core. They take turns, so that a busy moment slows them alike."""
     seconds = np.empty((REPEATS, len(tasks)))
     for repeat, index in np.ndindex(seconds.shape):
-        started = time.perf_counter()
+        started = time.process_time()
         tasks[index]()
-        seconds[repeat, index] = time.perf_counter() - started
+        seconds[repeat, index] = time.process_time() - started
     return np.median(seconds, axis=0).tolist()
 
 
