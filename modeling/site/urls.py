@@ -8,7 +8,8 @@ from modeling.site.views import experiment, model, patterns, themes
 
 pages = [
     path("model/", model.overview, name="model"),
-    path("model/train/", model.save_or_train, name="model-train"),
+    path("model/setup/", model.save_setup, name="model-setup"),
+    path("model/train/", model.save_setup, {"retrain": True}, name="model-train"),
     path("model/versions/<int:number>/", model.version_page, name="version"),
     path("model/versions/<int:number>/activate/", model.activate, name="version-activate"),
     path("model/versions/<int:number>/model.json", model.download_model, name="version-file"),

@@ -32,6 +32,7 @@ READ = [
 ]
 WRITE = [
     ("post", "model-train"),
+    ("post", "model-setup"),
     ("post", "version-activate", 1),
     ("post", "theme-save"),
     ("post", "theme-remove"),
@@ -92,7 +93,7 @@ def test_empty_pages_say_what_to_do(admin):
 
 
 def test_an_admin_retrains_and_rolls_back(study, labelled, admin, work):
-    send(admin, "post", "model-train", recipe="compact", retrain_after="500", retrain="")
+    send(admin, "post", "model-train", recipe="compact", retrain_after="500")
     assert Setup.objects.of(study).retrain_after == 500
     assert "No worker is running" in send(admin, "get", "model").text
     work()

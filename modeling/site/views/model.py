@@ -64,14 +64,14 @@ def job_to_show(study: Study) -> Job | None:
 
 @require_POST
 @study_page(Role.ADMIN)
-def save_or_train(request: HttpRequest, member: Member) -> HttpResponse:
+def save_setup(request: HttpRequest, member: Member, retrain: bool = False) -> HttpResponse:
     """Retrain saves the form too, so that it trains with what the page shows."""
     form = TrainingForm(request.POST)
     if not form.is_valid():
         return overview_page(request, member, form)
     with refusal_as_message(request):
         change_setup(by=member, **form.cleaned_data)
-        if "retrain" in request.POST:
+        if retrain:
             request_training(study=member.study, by=member)
         else:
             messages.success(request, "Saved. The next training will use these settings.")
