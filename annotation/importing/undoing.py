@@ -76,6 +76,9 @@ def check_undoable(entry: Import) -> None:
 def obstacle_to_undo(entry: Import) -> str:
     if entry.undone_at:
         return "This import is already undone."
+    if entry.study.releases.filter(last_post_id__gt=entry.after_post_id).exists():
+        # A deletion request could no longer find its posts in that release.
+        return "This import cannot be undone, because a release has been made of its posts."
     own = Q(post__gt=entry.after_post_id, post__lte=entry.last_post_id)
     labels = Label.objects.filter(study=entry.study_id, id__gt=entry.last_label_id).exclude(value=Choice.SKIP)
     decisions = Decision.objects.filter(study=entry.study_id, id__gt=entry.last_decision_id)

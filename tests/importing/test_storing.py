@@ -13,6 +13,7 @@ from annotation.importing.undoing import start_undo
 from annotation.jobs import queue, runner
 from annotation.jobs.worker import run_to_end
 from annotation.models import Assignment, Batch, Job, Label, Post, StoredFile, Suggestion, files
+from annotation.releases.actions import start_release
 from tests.importing.helpers import posts_of, queue_import, run_import
 from tests.support.cast import add_label
 
@@ -188,3 +189,10 @@ def test_undo_does_not_forget_an_erased_post(study):
 def test_a_post_from_x_with_a_new_wording_is_reported(study):
     tweets = [json.dumps({"id_str": "1", "text": text}) for text in ("a", "a, edited")]
     assert "another wording" in run_import(study, "\n".join(tweets))["notes"][0]
+
+
+def test_undo_is_refused_once_the_posts_are_in_a_release(study):
+    run_import(study, RATED)
+    run_to_end(start_release(study=study, by=None))
+    with pytest.raises(Conflict, match="a release"):
+        undo(study, study.imports.get())

@@ -1,6 +1,5 @@
 """Turning a file's bytes into text."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +13,6 @@ from annotation.importing.records import Notes
 
 # Of those that fit, the first wins: nearly any bytes are valid in the last.
 CANDIDATES = ["utf_32", "utf_16", "utf_8", "cp1252"]
-# What another alphabet, or UTF-8 with a damaged byte, looks like when it is read as Western European.
-GIBBERISH = 0.8
-MISREAD_UTF_8 = re.compile("Ã[¡-¼]|â€|ðŸ")
 SAMPLE_BYTES = 64 * 1024
 ADVICE = "Save it as UTF-8, or choose its character set (--encoding)."
 
@@ -39,14 +35,9 @@ def open_text(path: Path, options: Options, notes: Notes) -> Iterator[TextIO]:
 def encoding_of(path: Path) -> str:
     # Posts are full of emoji and slang, so Unicode is never ruled out for looking untidy.
     matches = from_bytes(telling_sample(path), cp_isolation=CANDIDATES, threshold=100, enable_fallback=False)
-    fitting = {
-        encoding
-        for match in matches
-        for encoding in match.could_be_from_charset
-        if encoding != "cp1252" or (match.chaos < GIBBERISH and not MISREAD_UTF_8.search(str(match)))
-    }
+    fitting = [encoding for match in matches for encoding in match.could_be_from_charset]
     if not fitting:
-        raise Refused(f"It is not a text file, or its character set is unknown or mixed. {ADVICE}")
+        raise Refused(f"It is not a text file, or its character set is unknown. {ADVICE}")
     return min(fitting, key=CANDIDATES.index)
 
 
