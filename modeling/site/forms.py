@@ -84,5 +84,5 @@ class ExperimentForm(forms.Form):
         initial="stratified",
         widget=forms.RadioSelect,
         help_text="Stratified folds are drawn at random, and give the fairer figures. "
-        "DOB-SCV, which the paper used, spreads similar posts over the folds, which flatters every method.",
+        "DOB-SCV, which the paper used, spreads similar posts over the folds, which tends to flatter.",
     )
