@@ -1,0 +1,1 @@
+"""One study that grows to a million posts, timed at each size."""

@@ -1,0 +1,52 @@
+"""What is asked of the running site, and by whom."""
+
+from django.urls import reverse
+
+from annotation.labelling.history import FILTERS
+from annotation.models import Member, Status, Study, Verdict
+from annotation.review.queues import QUEUES
+from tests.support.routes import addresses
+from xenoweb.demo.study import account
+
+EXPERT_ROUTES = ("label", "my-labels", "api-labels", "api-queue")
+# A download is as long as its file. The export is timed as a command.
+DOWNLOADS = ("api-export",)
+FIRST_SOURCE_ID = 1594030472427835393
+
+
+def pages_of(study: Study, arguments: dict[str, object]) -> dict[str, tuple[Member, str]]:
+    """Who opens which address: every route, then the filters that make a route work hardest."""
+    admin, expert = account(study, "demo-admin"), account(study, "demo-expert1")
+    routes = addresses(arguments)
+    pages = {
+        name: (expert if name in EXPERT_ROUTES else admin, address)
+        for name, address in routes.items()
+        if name not in DOWNLOADS
+    }
+    for name, query in searches(study, expert).items():
+        pages[f"search, {name}"] = (admin, f"{routes['posts']}?{query}")
+    for show in filter(None, FILTERS):
+        pages[f"my-labels, {show}"] = (expert, f"{routes['my-labels']}?show={show}")
+    for route in ("review-queue", "review-cards", "api-review"):
+        del pages[route]
+        for queue in QUEUES:
+            pages[f"{route}, {queue}"] = (admin, reverse(route, args=[study.id, queue]))
+    return pages
+
+
+def searches(study: Study, expert: Member) -> dict[str, str]:
+    """Those that find little are the slow ones, because nothing lets them stop early."""
+    return {
+        "common word": "q=the",
+        "rare word": "q=libations",
+        "absent word": "q=xenoglossy",
+        "id": f"q={FIRST_SOURCE_ID + 5000}",
+        "word and state": "q=border&status=disputed",
+        **{status: f"status={status}" for status in Status.values},
+        **{label: f"label={label}" for label in Verdict.values},
+        "expert": f"expert={expert.id}",
+        "batch": f"batch={study.batches.count()}",
+        "pattern": "pattern=1",
+        "absent pattern": "pattern=99999",
+        "page 100": "page=100",
+    }
