@@ -27,8 +27,9 @@ INNER_FOLDS = 3
 PENALTIES = (0.4, 0.2, 0.12, 0.08, 0.055)
 # The weight of all harmless and all hostile counterexamples, as shares of the study's. Flagging a harmless
 # mention is the fault that studies teach, so that side weighs more.
-COUNTEREXAMPLE_SHARES = (0.3, 0.12)
-MIN_STUDY_WEIGHT = 1000
+COUNTEREXAMPLE_SHARES = (0.45, 0.15)
+# Below this many labels the counterexamples shrink more slowly than the study, which needs their help.
+SMALL_STUDY = 4000
 
 
 class CompactRecipe:
@@ -93,7 +94,7 @@ class CompactRecipe:
 
     def _fit_themes(self, rows: np.ndarray) -> tuple[Themes, np.ndarray, np.ndarray]:
         """The themes, every row's scores, and those scores with each row left out of the fit."""
-        # Real posts teach a theme what it is not. Xenophobic ones may well be examples of it, so they stay out.
+        # Real posts teach a theme what it is not. Xenophobic ones may be examples of it, so they stay out.
         ordinary = rows[self._y[rows] == 0]
         background = np.random.default_rng(self._settings.seed).permutation(ordinary)[:BACKGROUND_POSTS]
         fitted = np.append(self._examples, background)
@@ -166,7 +167,7 @@ def _row_weights(y: np.ndarray, in_study: np.ndarray) -> np.ndarray:
     """Lift the study's rare class halfway to balance, and keep the counterexamples a fixed share of it."""
     counts = np.bincount(y[in_study])
     weights = (np.sqrt(counts) / np.sqrt(counts).sum() * counts.sum() / counts)[y]
-    total = max(counts.sum(), MIN_STUDY_WEIGHT)
+    total = np.sqrt(counts.sum() * max(counts.sum(), SMALL_STUDY))
     for label, share in enumerate(COUNTEREXAMPLE_SHARES):
         members = ~in_study & (y == label)
         weights[members] = share * total / max(members.sum(), 1)

@@ -6,6 +6,7 @@ that best fit the current errors, refits all weights, and drops the patterns who
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +23,7 @@ MAX_OVERLAP = 0.9
 # A phrase alone costs 1. Themes and tone overlap so much that, at that price, they would crowd phrases out.
 GRADED_PRICE = 2.0
 EXTRA_ITEM_PRICE = 1.2
+COUNTEREXAMPLE_PRICE = 1.0
 MAX_CONTRAST = 4.0
 _NEW_PER_ROUND = 300
 _PARENTS = 150
@@ -133,7 +135,7 @@ class Search:
 
         known = set(chosen)
         fresh = dict.fromkeys(self._free + singles + pairs + triples)
-        candidates = [items for items in fresh if items not in known and self._allowed(items)]
+        candidates = [items for items in fresh if items not in known]
         matches = evidence.match(candidates)
         signs, prices = self._signs_and_prices(candidates, matches)
         worth = signs * (matches.T @ errors) / np.maximum(prices, 1e-9)
@@ -141,7 +143,8 @@ class Search:
         # A reader would be misled by a pattern that votes against the class in which it is commoner.
         is_seen = matches.T @ evidence.in_study > 0
         worth[is_seen & (signs * (matches.T @ self._support_gap) <= 0)] = 0
-        return [candidates[index] for index in _largest(worth, _NEW_PER_ROUND) if worth[index] > penalty]
+        ranked = [candidates[index] for index in _largest(worth, int((worth > penalty).sum()))]
+        return list(islice(filter(self._allowed, ranked), _NEW_PER_ROUND))
 
     def _extend(self, parents: list[Conjunction], errors: np.ndarray) -> list[Conjunction]:
         """The most promising ways to narrow a parent with one graded item."""
@@ -180,6 +183,12 @@ class Search:
         """A pattern is cheap when it is short, and when it tells the classes apart on its own."""
         contrasts = self._contrasts(*(matches.T @ self._by_class).T)
         prices = np.array([self._price(items) for items in conjunctions])
+        # A word such as “Friday” is in a few heavy counterexamples by chance, so their evidence costs extra.
+        evidence = self._evidence
+        taught = matches.T @ (evidence.weights * ~evidence.in_study)
+        taught_share = taught / np.maximum(matches.T @ evidence.weights, 1e-9)
+        has_phrase = np.array([items[-1] >= evidence.graded_count for items in conjunctions])
+        prices *= 1 + COUNTEREXAMPLE_PRICE * taught_share * has_phrase
         return np.sign(contrasts), prices / (np.abs(contrasts) + 0.3)
 
     def _price(self, conjunction: Conjunction) -> float:

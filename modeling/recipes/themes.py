@@ -13,7 +13,8 @@ from modeling.recipes.phrases import Phrase, phrase_table
 BIAS_INPUT = 0.3
 THEME_RIDGE = 3.0
 # However little a theme's examples have in common, a score of 1 stays this far from an ordinary post's.
-MIN_DEVIATIONS = 3.0
+# Without that floor, a narrow theme's lower levels would match posts that have nothing to do with it.
+MIN_DEVIATIONS = 6.0
 DECIMALS = 3
 
 
@@ -88,7 +89,7 @@ def fit_themes(
     left_out = targets - duals / np.diag(inverse)[:, None]
 
     typical = left_out.mean(axis=0, where=targets == 1)
-    noise = left_out.std(axis=0, where=targets == 0)
+    noise = np.sqrt(np.square(left_out[~targets.any(axis=1)]).mean(axis=0))
     scales = np.maximum(typical, MIN_DEVIATIONS * noise)
     weights = np.vstack([inputs.dense.T @ duals, inputs.words.T @ duals]) / scales
     return Themes(list(examples), words, weights.T.astype(float).round(DECIMALS)), left_out / scales

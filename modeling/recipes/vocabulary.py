@@ -24,7 +24,7 @@ THEME_LEVELS = {
     1.0: "very clearly ",
     1.25: "unmistakably ",
 }
-SCORE_LEVELS = {0.2: "a little ", 0.5: "", 0.8: "very "}
+SCORE_LEVELS = {0.2: "at least a little ", 0.5: "", 0.8: "very "}
 ABSENT_LEVEL = 0.1
 
 _SOUNDS = {
@@ -47,7 +47,8 @@ _SOUNDS = {
     "hate-speech": "hostile to a group",
 }
 
-# The INTER items of the compact recipe. Counts of parts of speech are left out: they explain nothing.
+# The INTER items of the compact recipe. Counts are left out: that a post has a hashtag or two adjectives
+# says nothing of its attitude, and would be held against friendly posts.
 INTER_WORDINGS: dict[Condition, str] = {
     **{
         (name, ">", level): f"sounds {degree}{adjective}"
@@ -60,8 +61,6 @@ INTER_WORDINGS: dict[Condition, str] = {
     },
     ("URLs", ">", PRESENT): "has a link",
     ("URLs", "<=", PRESENT): "has no link",
-    ("HASHTAGS", ">", PRESENT): "has a hashtag",
-    ("HASHTAGS", "<=", PRESENT): "has no hashtag",
 }
 
 _MEASURES = {
