@@ -67,7 +67,10 @@ def blind_assignments(member: Member) -> QuerySet[Assignment]:
 
 def posts_open_to(member: Member) -> QuerySet[Post]:
     """The posts on which an admin or reviewer may see labels and the model's opinion."""
-    return Post.objects.of(member.study).exclude(id__in=blind_assignments(member).values("post"))
+    # Not `exclude(id__in=...)`, which PostgreSQL plans as if it left out half of the posts.
+    return Post.objects.of(member.study).filter(
+        ~Exists(blind_assignments(member).filter(post=OuterRef("id")))
+    )
 
 
 def posts_explained_to(member: Member) -> QuerySet[Post]:

@@ -25,6 +25,14 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(rows))
 
 
+def refresh_statistics(*tables: type[models.Model]) -> None:
+    """Or PostgreSQL plans its queries as if many new rows were not there, until it looks by itself."""
+    if connection.vendor == "postgresql":
+        names = [connection.ops.quote_name(table._meta.db_table) for table in tables]
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(names)}")
+
+
 def let_others_write() -> None:
     """Call between back-to-back transactions. SQLite has no queue: a waiting writer must find a gap."""
     if connection.vendor == "sqlite":

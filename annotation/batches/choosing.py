@@ -33,8 +33,11 @@ def taken_posts(study: Study) -> QuerySet[Post]:
 
 def available_count(study: Study) -> int:
     """By subtraction, because counting a million unlabelled posts is slow."""
-    copies = Post.objects.of(study).filter(status=Status.DUPLICATE)
-    return study.post_count - taken_posts(study).count() - copies.count()
+    posts = Post.objects.of(study)
+    not_unlabelled = posts.filter(status__in=set(Status) - {Status.UNLABELLED})
+    no_vote = handed_out().filter(batch__study=study).exclude(state=Assignment.State.LABELLED, gold_label="")
+    waiting = no_vote.filter(post__status=Status.UNLABELLED).values("post").distinct()
+    return study.post_count - not_unlabelled.count() - waiting.count()
 
 
 def gather_pool(study: Study) -> list[int]:
@@ -82,7 +85,7 @@ def choose_posts(study: Study, plan: Plan, rng: Random) -> tuple[list[int], set[
     rest = set(pool[drawn:])
     order = ORDER_OF_STRATEGY[plan.strategy]
     ranked = Suggestion.objects.of(study).exclude(**{order.lstrip("-"): None}).order_by(order, "post")
-    best = (post_id for post_id in ranked.values_list("post", flat=True) if post_id in rest)
+    best = (post_id for post_id in ranked.values_list("post", flat=True).iterator(10_000) if post_id in rest)
     picked = set(islice(best, count - drawn))
     chosen = [*picked, *islice((post_id for post_id in pool if post_id not in picked), count - len(picked))]
     rng.shuffle(chosen)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.bulk import refresh_statistics
 from annotation.errors import Refused
 from annotation.importing.records import Notes, Record, counted
 from annotation.importing.removing import clear_leftovers, highest_id
@@ -52,6 +53,8 @@ def store(
         clear_leftovers(job)
         raise
     stage.copies.link()
+    if stage.counts["added"] > CHUNK_ROWS:
+        refresh_statistics(Post, Label, Decision)
     publish(stage, entry)
     return entry.summary
 

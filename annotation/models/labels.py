@@ -17,7 +17,7 @@ class Choice(models.TextChoices):
 
 
 class Judgement(models.Model):
-    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
     seconds = models.FloatField(null=True)
     # Empty when the judgement came from a file.

@@ -1,5 +1,6 @@
 from django.db import models
 
+from annotation.models.indexes import SubstringIndex
 from annotation.models.studies import Study
 
 XENOPHOBIC = "xenophobic"
@@ -55,8 +56,11 @@ class Post(models.Model):
     objects = PostManager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "key"], name="post_is_imported_once")]
+        # No index of a large table starts with the study. SQLite would expect ten rows for a study,
+        # and read all of them through that index to find one post.
+        constraints = [models.UniqueConstraint(fields=["key", "study"], name="post_is_imported_once")]
         indexes = [
-            models.Index(fields=["study", "status", "id"], name="post_by_status"),
+            models.Index(fields=["status", "study", "id"], name="post_by_status"),
+            SubstringIndex(fields=["text"], name="post_by_text"),
             models.Index(fields=["same_as"], name="post_copies", condition=models.Q(same_as__isnull=False)),
         ]

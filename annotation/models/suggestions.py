@@ -56,7 +56,7 @@ class Suggestion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "version"], name="one_opinion_for_a_version")]
-        indexes = [models.Index(fields=["study", "version", "held_out_score"], name="suggestion_by_doubt")]
+        indexes = [models.Index(fields=["held_out_score"], name="suggestion_by_doubt")]
 
     @property
     def pattern_numbers(self) -> list[int]:

@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from annotation.access import posts_open_to
+from annotation.importing.records import Record
 from annotation.models import Assignment, Label, Member, Post, Suggestion
 
 
@@ -18,7 +19,9 @@ def search(
     study = member.study
     posts = posts_open_to(member)
     if q:
-        posts = posts.filter(Q(text__icontains=q) | Q(source_id=q))
+        # The key has an index, and the id has none.
+        with_that_id = Q(key=Record(text="", source_id=q).key, source_id=q)
+        posts = posts.filter(Q(text__icontains=q) | with_that_id)
     if status:
         posts = posts.filter(status=status)
     if label:

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.access import posts_open_to
 from annotation.models import NON_XENOPHOBIC, Choice, Label, Member, Post, Status
@@ -32,7 +32,7 @@ def posts_to_review(reviewer: Member, queue: str, min_doubt: float = 0) -> Query
     study = reviewer.study
     posts = posts_open_to(reviewer).filter(erased=False)
     if not study.allow_self_review:
-        posts = posts.exclude(id__in=labelled_by(reviewer).values("post"))
+        posts = posts.filter(~Exists(labelled_by(reviewer).filter(post=OuterRef("id"))))
     if queue == "misses":
         return posts.filter(
             status=Status.FINAL,
