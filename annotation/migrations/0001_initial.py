@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotation.models.indexes
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -550,7 +552,10 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.study"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.study",
                     ),
                 ),
             ],
@@ -755,7 +760,10 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.study"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.study",
                     ),
                 ),
             ],
@@ -1066,7 +1074,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="post",
-            index=models.Index(fields=["study", "status", "id"], name="post_by_status"),
+            index=models.Index(fields=["status", "study", "id"], name="post_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=annotation.models.indexes.SubstringIndex(fields=["text"], name="post_by_text"),
         ),
         migrations.AddIndex(
             model_name="post",
@@ -1076,7 +1088,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="post",
-            constraint=models.UniqueConstraint(fields=("study", "key"), name="post_is_imported_once"),
+            constraint=models.UniqueConstraint(fields=("key", "study"), name="post_is_imported_once"),
         ),
         migrations.AddConstraint(
             model_name="member",
@@ -1122,7 +1134,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="suggestion",
-            index=models.Index(fields=["study", "version", "held_out_score"], name="suggestion_by_doubt"),
+            index=models.Index(fields=["held_out_score"], name="suggestion_by_doubt"),
         ),
         migrations.AddConstraint(
             model_name="suggestion",
