@@ -52,14 +52,18 @@ def run_experiment(job: Job) -> dict[str, Any]:
 
 def run_part(part: Job) -> dict[str, Any]:
     """One cell or, without a cell, the tree search."""
+    from threadpoolctl import threadpool_limits
+
     from modeling.evaluation.experiment import run_cell, search_trees
 
     experiment = Experiment.objects.get(id=part.params["experiment"])
     examples = examples_of(experiment.labels)
     try:
-        if cell := part.params["cell"]:
-            return run_cell(examples.features, examples.y, cell[0], cell[1], folds=experiment.folds)
-        return search_trees(examples.features, examples.y, folds=experiment.folds)
+        # Parts spread over workers, whose threads would only fight for the same cores.
+        with threadpool_limits(1):
+            if cell := part.params["cell"]:
+                return run_cell(examples.features, examples.y, cell[0], cell[1], folds=experiment.folds)
+            return search_trees(examples.features, examples.y, folds=experiment.folds)
     except TooFewLabels as error:
         raise Refused(str(error)) from error
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+from threadpoolctl import threadpool_limits
 
 from annotation.bulk import insert_rows
 from annotation.errors import Refused
@@ -27,7 +28,9 @@ def learn(job: Job, examples: Examples, settings: Settings) -> Training:
     # A post may have been erased or disputed a moment ago. Its text only words the patterns.
     texts = [stored_texts.get(post_id, "") for post_id in examples.post_ids]
     try:
-        return train(examples.features, examples.y, settings, progress, texts=texts)
+        # The matrices are small. More threads mostly wait for each other, and for long on a busy machine.
+        with threadpool_limits(1):
+            return train(examples.features, examples.y, settings, progress, texts=texts)
     except TooFewLabels as error:
         raise Refused(str(error)) from error
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import orjson
 from django.db import transaction
+from threadpoolctl import threadpool_limits
 
 from annotation.bulk import insert_rows, let_others_write
 from annotation.jobs import runner
@@ -23,7 +24,8 @@ def score_part(part: Job) -> dict[str, Any]:
     scorer = Scorer(version)
     post_ids = steps.in_range_of(part, unscored(part.study, version.number))
     for chunk in steps.chunks(post_ids, CHUNK):
-        rows = scorer.rows_for(chunk)
+        with threadpool_limits(1):
+            rows = scorer.rows_for(chunk)
         with transaction.atomic():
             runner.report(part, "Scoring posts")
             if wanted := [rows[post_id] for post_id in sorted(hold_against_erasing(chunk))]:
