@@ -1,11 +1,13 @@
 """The processes behind `xenoweb start`: the web server and, without Redis, its worker."""
 
+import gc
 import subprocess
 import sys
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import waitress
@@ -22,9 +24,13 @@ def listen(host: str, port: int) -> Any:
     # WhiteNoise serves straight from the source folders, so there is no collected folder to find.
     warnings.filterwarnings("ignore", message="No directory at")
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
+    application = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)
+    # All that is loaded by now stays, and looking through it for garbage would slow every large export.
+    gc.freeze()
     try:
         return waitress.create_server(
-            get_wsgi_application(),
+            application,
             host=host,
             port=port,
             threads=THREADS,

@@ -19,6 +19,7 @@ from annotation.jobs import runner
 from annotation.models import Decision, Job, Label, Post, Study
 from annotation.posts.fingerprint import fingerprint
 from annotation.posts.state import derive_state
+from annotation.sql import one_of, run_sql
 
 POST_FIELDS = (
     *("study", "key", "fingerprint", "source_id", "text", "platform", "language", "posted_at"),
@@ -121,16 +122,16 @@ class Stage:
         )
 
     def find_posts(self, keys: Collection[str]) -> dict[str, Known]:
-        """Hidden posts too. The ORM would take longer to prepare the keys than the database to find them."""
+        """Hidden posts too."""
         if not keys:
             return {}
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"SELECT key, id, text, erased, imported_label FROM {Post._meta.db_table} "
-                f"WHERE study_id = %s AND key IN ({', '.join(['%s'] * len(keys))})",
-                [self.study.id, *keys],
-            )
-            return {key: Known(*values) for key, *values in cursor.fetchall()}
+        rows = run_sql(
+            "SELECT key, id, text, erased, imported_label FROM annotation_post "
+            f"WHERE study_id = %s AND key {one_of(keys)}",
+            self.study.id,
+            *keys,
+        )
+        return {key: Known(*values) for key, *values in rows}
 
     def load_judgements(self, post_ids: list[int]) -> None:
         self.labels = defaultdict(set)

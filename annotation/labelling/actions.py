@@ -2,14 +2,17 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import F
 
 from annotation.errors import Conflict, Refused
 from annotation.models import Assignment, Choice, Label, Member
 from annotation.posts.state import refresh_states
+from annotation.sql import run_sql
 
 MAX_NOTE_LENGTH = 5_000
 NO_OPINION = (Choice.SKIP, Choice.UNDO)
 STATE_AFTER = {Choice.SKIP.value: Assignment.State.SKIPPED, Choice.UNDO.value: Assignment.State.PENDING}
+EARLIER_LABELS = "SELECT * FROM annotation_label WHERE post_id = %s AND rater_id = %s ORDER BY id"
 
 
 @transaction.atomic
@@ -32,14 +35,14 @@ def save_label(
     study = expert.study
     if value not in Choice.values:
         raise Refused(f"A label is one of: {', '.join(Choice.values)}.")
-    locked = Assignment.objects.select_for_update(of=["post"], no_key=True).select_related("post", "batch")
+    locked = Assignment.objects.select_for_update(of=["post"], no_key=True).select_related("post")
     try:
-        assignment = locked.get(expert=expert, post=post_id)
+        assignment = locked.annotate(assisted=F("batch__assisted")).get(expert=expert, post=post_id)
     except Assignment.DoesNotExist:
         raise Refused("This post is not in any of your batches.") from None
     post = assignment.post
 
-    earlier = list(Label.objects.filter(post=post, rater=expert).order_by("id"))
+    earlier = list(Label.objects.raw(EARLIER_LABELS, [post.id, expert.id]))
     if repeated := next((label for label in earlier if label.key == key), None):
         return repeated
     if earlier and earlier[-1].value not in NO_OPINION and earlier[-1].key != replaces:
@@ -50,7 +53,8 @@ def save_label(
         raise Refused("The marked words lie outside the post's text.")
 
     # The explanation shows as soon as a label is saved, so a change of mind is no longer blind.
-    explained = assignment.batch.assisted or any(label.value not in NO_OPINION for label in earlier)
+    relabelled = any(label.value not in NO_OPINION for label in earlier)
+    model_visible = study.model_version > 0 and (relabelled or assignment.assisted)
     try:
         label = Label.objects.create(
             study=study,
@@ -62,13 +66,12 @@ def save_label(
             note=note,
             marks=list(marks),
             gold=bool(assignment.gold_label),
-            model_visible=explained and study.model_version > 0,
+            model_visible=model_visible,
             guidelines_version=min(guidelines_version or study.guidelines_version, study.guidelines_version),
         )
     except IntegrityError:
         raise Conflict("That key belongs to another label. Every label needs a new one.") from None
-    Assignment.objects.filter(id=assignment.id).update(
-        state=STATE_AFTER.get(value, Assignment.State.LABELLED)
-    )
+    state = STATE_AFTER.get(value, Assignment.State.LABELLED)
+    run_sql("UPDATE annotation_assignment SET state = %s WHERE id = %s", state.value, assignment.id)
     refresh_states([post])
     return label

@@ -5,7 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from annotation.batches.progress import batches_with_progress
-from annotation.models import Assignment, Choice, Member
+from annotation.models import Choice, Member
+from annotation.sql import run_sql
 
 # Enough to carry on for some minutes without a network.
 FETCHED_AHEAD = 60
@@ -13,12 +14,19 @@ FETCHED_AHEAD = 60
 
 def next_posts(expert: Member, count: int) -> list[dict[str, Any]]:
     allowance = left_today(expert)
-    pending = Assignment.objects.filter(expert=expert, state=Assignment.State.PENDING).order_by("id")
-    rows = pending.values_list("post", "post__text", "batch__number", "batch__assisted")
-    return [
-        {"id": post_id, "text": text, "batch": batch, "assisted": assisted}
-        for post_id, text, batch, assisted in rows[: count if allowance is None else min(count, allowance)]
-    ]
+    rows = run_sql(
+        """
+        SELECT post.id, post.text, batch.number, batch.assisted
+        FROM annotation_assignment AS assignment
+        JOIN annotation_post AS post ON post.id = assignment.post_id
+        JOIN annotation_batch AS batch ON batch.id = assignment.batch_id
+        WHERE assignment.expert_id = %s AND assignment.state = 'pending'
+        ORDER BY assignment.id LIMIT %s
+        """,
+        expert.id,
+        count if allowance is None else min(count, allowance),
+    )
+    return [dict(zip(("id", "text", "batch", "assisted"), row, strict=True)) for row in rows]
 
 
 def left_today(expert: Member) -> int | None:

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F
-
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Choice, Decision, Label, Post, Status
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Choice, Post, Status
+from annotation.sql import one_of, run_sql
 
 
 class Vote(NamedTuple):
@@ -47,20 +46,30 @@ def derive_state(labels: Iterable[Vote], decision: Vote | None = None, imported_
 def refresh_states(posts: Collection[Post]) -> None:
     """Store the state of up to a few thousand posts. The caller's transaction holds their row locks."""
     post_ids = [post.id for post in posts]
-    labels: dict[int, list[Vote]] = defaultdict(list)
-    label_rows = Label.objects.filter(post__in=post_ids, gold=False).order_by("id")
-    for post_id, *vote in label_rows.values_list("post", "rater", "value", "created_at"):
-        labels[post_id].append(Vote._make(vote))
-    decision_rows = Decision.objects.filter(post__in=post_ids).order_by("id")
-    decisions = {
-        post_id: Vote._make(vote)
-        for post_id, *vote in decision_rows.values_list("post", "reviewer", "value", "created_at")
-    }
-
+    on_these = f"post_id {one_of(post_ids)} ORDER BY id"
+    labels = votes_by_post(
+        f"SELECT post_id, rater_id, value, created_at FROM annotation_label WHERE NOT gold AND {on_these}",
+        post_ids,
+    )
+    decisions = votes_by_post(
+        f"SELECT post_id, reviewer_id, value, created_at FROM annotation_decision WHERE {on_these}", post_ids
+    )
     by_state: dict[State, list[int]] = defaultdict(list)
     for post in posts:
-        by_state[derive_state(labels[post.id], decisions.get(post.id), post.imported_label)].append(post.id)
-    for state, ids in by_state.items():
+        decision = decisions[post.id][-1] if post.id in decisions else None
+        by_state[derive_state(labels[post.id], decision, post.imported_label)].append(post.id)
+    for (status, label, reviewed), ids in by_state.items():
         # A near-copy that is judged in its own right stops following its original.
-        Post.objects.filter(id__in=ids).update(**state._asdict(), same_as=None, revision=F("revision") + 1)
-        Post.objects.filter(same_as__in=ids).update(label=state.label)
+        run_sql(
+            "UPDATE annotation_post SET status = %s, label = %s, reviewed = %s, same_as_id = NULL, "
+            f"revision = revision + 1 WHERE id {one_of(ids)}",
+            *(status.value, label, reviewed, *ids),
+        )
+        run_sql(f"UPDATE annotation_post SET label = %s WHERE same_as_id {one_of(ids)}", label, *ids)
+
+
+def votes_by_post(query: str, post_ids: list[int]) -> dict[int, list[Vote]]:
+    votes = defaultdict(list)
+    for post_id, *vote in run_sql(query, *post_ids):
+        votes[post_id].append(Vote._make(vote))
+    return votes
