@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
+from django.db import connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "xenoweb.settings")
 
@@ -51,3 +52,9 @@ def announce_worker(**_: Any) -> None:
     from annotation.jobs import worker
 
     worker.announce()
+
+
+@signals.task_postrun.connect
+def disconnect(**_: Any) -> None:
+    # Celery does not do this in spawned processes, which would keep a dead connection after a restart.
+    connections.close_all()

@@ -1,11 +1,12 @@
 """Uploading a file and importing it."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -56,7 +57,9 @@ def run_import(job: Job) -> dict[str, Any]:
             stored.discard()
             cause = without_flags(str(refusal)) if job.created_by else refusal
             raise Refused(f"{cause} Nothing was imported.") from None
-    stored.discard()
+    # The posts are in, whatever happens now. `discard_stale_uploads` tries again.
+    with suppress(OperationalError):
+        stored.discard()
     return summary
 
 

@@ -25,10 +25,10 @@ def enqueue(*, study: Study, kind: str, title: str, by: Member | None, lane: str
 
 def ready_jobs() -> QuerySet[Job]:
     """Jobs that could start now. Whole jobs come before parts, so an import need not wait for a retrain."""
-    lane_taken = Job.objects.filter(
-        study=OuterRef("study"), lane=OuterRef("lane"), state__in=[Job.State.RUNNING, Job.State.WAITING]
-    ).exclude(lane="")
-    ready = Job.objects.filter(~Exists(lane_taken), state=Job.State.QUEUED, run_after__lte=timezone.now())
+    due = Q(state=Job.State.QUEUED, run_after__lte=timezone.now())
+    ahead = Q(state__in=[Job.State.RUNNING, Job.State.WAITING]) | (due & Q(id__lt=OuterRef("id")))
+    in_lane = Job.objects.filter(study=OuterRef("study"), lane=OuterRef("lane")).exclude(lane="")
+    ready = Job.objects.filter(due, ~Exists(in_lane.filter(ahead)))
     return ready.alias(is_part=Q(parent__isnull=False)).order_by("is_part", "id")
 
 

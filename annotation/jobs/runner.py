@@ -56,7 +56,6 @@ def run(job_id: int) -> None:
     try:
         with Pulse(lambda: held(job).update(heartbeat_at=timezone.now())):
             result = import_string(settings.JOB_HANDLERS[job.kind])(job)
-        held(job).update(state=Job.State.DONE, result=result, progress=1, finished_at=timezone.now())
     except Released:
         pass
     except Refused as refusal:
@@ -70,19 +69,22 @@ def run(job_id: int) -> None:
     except Exception as error:
         logger.exception("Job %s failed", job.id)
         queue.fail(held(job), f"Something unexpected went wrong ({type(error).__name__}). The log says more.")
+    else:
+        # If this write fails the work is still done, so the job must run again and not be called failed.
+        held(job).update(state=Job.State.DONE, result=result, progress=1, finished_at=timezone.now())
     queue.wake_parents()
     if job.lane:
         queue.send(queue.ready_jobs().filter(study=job.study, lane=job.lane).values_list("id", flat=True))
 
 
 def claim(job_id: int) -> Job | None:
-    ready = Job.objects.filter(id=job_id, state=Job.State.QUEUED, run_after__lte=timezone.now())
+    ready = queue.ready_jobs().filter(id=job_id).order_by()
     try:
         with transaction.atomic():
             if ready.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat_at=timezone.now()):
                 return Job.objects.select_related("study").get(id=job_id)
     except IntegrityError:
-        pass  # Its lane is busy.
+        pass  # Another job took its lane in the same instant.
     return None
 
 

@@ -23,7 +23,7 @@ class Job(models.Model):
     created_by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
     kind = models.CharField(max_length=30)
     title = models.CharField(max_length=300, blank=True)
-    # A study's jobs in the same lane run one at a time.
+    # A study's jobs in the same lane run one at a time, in order.
     lane = models.CharField(max_length=30, blank=True)
     params = models.JSONField(default=dict)
     state = models.CharField(max_length=7, choices=State, default=State.QUEUED)

@@ -48,8 +48,9 @@ def test_a_job_is_claimed_once(enqueue):
     assert runner.claim(job.id) is None
 
 
-def test_a_lane_runs_one_job_at_a_time(enqueue):
+def test_a_lane_runs_one_job_at_a_time_in_order(enqueue):
     first, second = (enqueue("square", of=2, lane="sums") for _ in range(2))
+    assert runner.claim(second.id) is None
     assert runner.claim(first.id)
     assert runner.claim(second.id) is None
     queue.cancel(first)
