@@ -21,7 +21,9 @@ def search(
     if q:
         # The key has an index, and the id has none.
         with_that_id = Q(key=Record(text="", source_id=q).key, source_id=q)
-        posts = posts.filter(Q(text__icontains=q) | with_that_id)
+        # The index of texts holds only letters and digits. Emoji have no case, which makes reading quicker.
+        in_text = Q(text__icontains=q) if any(map(str.isalnum, q)) else Q(text__contains=q)
+        posts = posts.filter(in_text | with_that_id)
     if status:
         posts = posts.filter(status=status)
     if label:

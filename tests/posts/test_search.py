@@ -15,6 +15,7 @@ def test_posts_are_found_by_text_state_expert_batch_and_pattern(admin, expert):
     for filters in (
         {"q": "queue"},
         {"q": "100%"},
+        {"q": "%"},
         {"status": "provisional"},
         {"expert": expert.id},
         {"batch": 1},
