@@ -78,5 +78,5 @@ def posts_explained_to(member: Member) -> QuerySet[Post]:
     own = member.assignments.filter(post=OuterRef("id"))
     allowed = Q(Exists(own.filter(Q(state=Assignment.State.LABELLED) | Q(batch__assisted=True))))
     if member.is_admin or member.is_reviewer:
-        allowed |= ~Exists(own.filter(state=Assignment.State.PENDING))
+        allowed |= ~Q(Exists(own.filter(state=Assignment.State.PENDING)))
     return Post.objects.of(member.study).filter(allowed)

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Min
 
-from annotation.models import Assignment, Choice, Label, Study
+from annotation.models import NO_OPINION, Assignment, Label, Study
 
 # One post's ratings, by the rater's id.
 Ratings = dict[int, str]
@@ -21,7 +21,7 @@ class Round:
 def first_blind_ratings(study: Study) -> dict[int, Ratings]:
     """By the post's id. "Unsure" is a rating: leaving it out would drop the hard posts, and flatter."""
     blind = Label.objects.of(study).filter(model_visible=False, gold=False)
-    answers = blind.exclude(value__in=[Choice.SKIP, Choice.UNDO]).order_by("id")
+    answers = blind.exclude(value__in=NO_OPINION).order_by("id")
     posts: dict[int, Ratings] = defaultdict(dict)
     for post, rater, value in answers.values_list("post", "rater", "value"):
         posts[post].setdefault(rater, value)

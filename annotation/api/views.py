@@ -34,5 +34,7 @@ def validated(serializer_class: type[serializers.BaseSerializer[Any]], data: Any
 def cleaned(form: forms.Form) -> dict[str, Any]:
     """Let a page's form check an API request, so that its rules are written once."""
     if not form.is_valid():
-        raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise serializers.ValidationError(
+            {name: list(map(str, errors)) for name, errors in form.errors.items()}
+        )
     return form.cleaned_data

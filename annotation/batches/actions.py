@@ -22,7 +22,8 @@ def create_batches(*, by: Member, plan: Plan, seed: int | None = None) -> list[B
     last_number = last_batch_number(study)
     posts, picked = choose_posts(study, plan, rng)
 
-    batches, assignments = [], []
+    batches: list[Batch] = []
+    assignments = []
     for expert, contents in plan.arrange(posts, rng).items():
         gold = choose_gold(expert, plan.gold_each * len(contents), rng) if plan.gold_each else []
         for index, post_ids in enumerate(contents):

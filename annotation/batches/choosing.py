@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation.batches.plan import Plan
-from annotation.bulk import let_others_write
+from annotation.bulk import chunks, let_others_write
 from annotation.errors import Refused
 from annotation.models import Assignment, Batch, Member, Post, Status, Study, Suggestion, Verdict
 
@@ -24,11 +24,11 @@ def handed_out() -> QuerySet[Assignment]:
     return Assignment.objects.exclude(state=Assignment.State.WITHDRAWN)
 
 
-def taken_posts(study: Study) -> QuerySet[Post]:
-    """Posts that have a label or are on their way to one."""
+def taken_posts(study: Study) -> dict[int, int]:
+    """The ids, by fingerprint, of posts that have a label or are on their way to one."""
     labelled = Post.objects.of(study).filter(status__in=[Status.PROVISIONAL, Status.DISPUTED, Status.FINAL])
     in_batches = Post.objects.filter(id__in=handed_out().filter(batch__study=study).values("post"))
-    return labelled.values_list("fingerprint", "id").union(in_batches.values_list("fingerprint", "id"))
+    return dict(labelled.values_list("fingerprint", "id").union(in_batches.values_list("fingerprint", "id")))
 
 
 def available_count(study: Study) -> int:
@@ -42,7 +42,7 @@ def available_count(study: Study) -> int:
 
 def gather_pool(study: Study) -> list[int]:
     """The posts that still need an expert. Near-copies are left out, and take their original's label."""
-    originals = dict(taken_posts(study))
+    originals = taken_posts(study)
     free = Post.objects.of(study).filter(
         ~Exists(handed_out().filter(post=OuterRef("id"))), status=Status.UNLABELLED, erased=False
     )
@@ -53,8 +53,8 @@ def gather_pool(study: Study) -> list[int]:
             pool.append(post_id)
         else:
             copies.append(Post(id=post_id, same_as_id=original))
-    for start in range(0, len(copies), LINKED_AT_ONCE):
-        link_copies(copies[start : start + LINKED_AT_ONCE])
+    for chunk in chunks(copies, LINKED_AT_ONCE):
+        link_copies(chunk)
         let_others_write()
     return pool
 

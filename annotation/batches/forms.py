@@ -10,10 +10,6 @@ from annotation.people.members import experts_of
 PLAN_DEFAULTS = {field.name: field.default for field in fields(Plan) if field.default is not MISSING}
 
 
-class DateInput(forms.DateInput):
-    input_type = "date"
-
-
 class ExpertsField(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
@@ -58,7 +54,9 @@ class PlanForm(forms.Form):
         required=False,
         help_text="It pulls labels toward the model, so these labels do not count in agreement.",
     )
-    due = forms.DateField(label="Due date (optional)", required=False, widget=DateInput)
+    due = forms.DateField(
+        label="Due date (optional)", required=False, widget=forms.DateInput({"type": "date"})
+    )
 
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
@@ -66,7 +64,7 @@ class PlanForm(forms.Form):
 
 
 class DueDateForm(forms.Form):
-    due = forms.DateField(label="Due date", required=False, widget=DateInput)
+    due = forms.DateField(label="Due date", required=False, widget=forms.DateInput({"type": "date"}))
 
 
 class ReassignForm(forms.Form):

@@ -1,11 +1,13 @@
+from typing import Any
+
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.batches.choosing import handed_out
-from annotation.models import Assignment, Batch, Study
+from annotation.models import Assignment, Study
 
 
-def batches_with_progress(study: Study) -> QuerySet[Batch]:
+def batches_with_progress(study: Study) -> QuerySet[Any]:
     """Each has `pending`, `labelled` and `skipped` counts. Those that were wholly taken back are left out."""
 
     def count(state: str) -> Coalesce:

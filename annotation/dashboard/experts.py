@@ -7,7 +7,7 @@ from datetime import date
 from django.db.models import Count, F, Max, Min, Q
 
 from annotation.dashboard.pace import Pace
-from annotation.models import Assignment, Choice, Decision, Label, Study, Verdict
+from annotation.models import NO_OPINION, Assignment, Decision, Label, Study, Verdict
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def assignment_states(study: Study) -> dict[int, Counter[str]]:
 
 def gold_accuracy(study: Study) -> dict[int, Share]:
     """Only the first answer counts: after it, the expert may have seen the known one."""
-    answers = Label.objects.of(study).filter(gold=True).exclude(value__in=[Choice.SKIP, Choice.UNDO])
+    answers = Label.objects.of(study).filter(gold=True).exclude(value__in=NO_OPINION)
     first_ids = answers.values("post", "rater").annotate(first=Min("id")).values("first")
     rows = (
         Label.objects.filter(id__in=first_ids, post__assignments__expert=F("rater"))

@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from annotation.models import Choice, Label, Study
+from annotation.models import NO_OPINION, Label, Study
 
 # Two whole weeks, so that weekends weigh the same on whichever day one looks.
 RECENT_DAYS = 14
@@ -54,7 +54,7 @@ def first_recent_day() -> date:
 
 def labels_made_here(study: Study) -> QuerySet[Label]:
     """Labels from a file would show as a burst of work on the day of the import."""
-    answers = Label.objects.of(study).exclude(value__in=[Choice.SKIP, Choice.UNDO])
+    answers = Label.objects.of(study).exclude(value__in=NO_OPINION)
     return answers.filter(guidelines_version__isnull=False)
 
 

@@ -8,7 +8,7 @@ import orjson
 from django.db.models import Q, Sum, TextField
 from django.db.models.functions import Cast
 
-from annotation.models import Choice, Decision, Label, Member, Post, Status, Study
+from annotation.models import NO_OPINION, Decision, Label, Member, Post, Status, Study
 
 CHUNK_SIZE = 2000
 
@@ -30,7 +30,6 @@ POST_FIELDS = (
     "erased",
 )
 JUDGEMENT_FIELDS = ("post", "value", "seconds", "guidelines_version", "model_visible")
-NO_LABEL = {Choice.SKIP.value, Choice.UNDO.value}
 
 
 def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[list[Row]]:
@@ -101,7 +100,7 @@ def read_judgements(
 
     labels: dict[int, dict[int, Row]] = defaultdict(dict)
     for post_id, value, seconds, version, model_visible, date, rater_id, note, marks in found_labels:
-        if value in NO_LABEL:
+        if value in NO_OPINION:
             labels[post_id].pop(rater_id, None)
         elif rater := people.get(rater_id):
             labels[post_id][rater_id] = {

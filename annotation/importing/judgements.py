@@ -9,7 +9,7 @@ import orjson
 from django.db import connection
 from django.utils import timezone
 
-from annotation.bulk import insert_rows
+from annotation.bulk import chunks, insert_rows
 from annotation.importing.records import Opinion
 from annotation.models import Decision, Label, Post, Study
 from annotation.posts.state import refresh_states
@@ -68,14 +68,13 @@ class Judgements:
 
 
 def set_imported_label(post_ids: list[int], value: str) -> None:
-    for start in range(0, len(post_ids), POSTS_AT_ONCE):
-        Post.objects.filter(id__in=post_ids[start : start + POSTS_AT_ONCE]).update(imported_label=value)
+    for chunk in chunks(post_ids, POSTS_AT_ONCE):
+        Post.objects.filter(id__in=chunk).update(imported_label=value)
 
 
 def refresh(post_ids: set[int]) -> None:
-    ordered = sorted(post_ids)
-    for start in range(0, len(ordered), POSTS_AT_ONCE):
-        posts = Post.objects.filter(id__in=ordered[start : start + POSTS_AT_ONCE]).order_by("id")
+    for chunk in chunks(sorted(post_ids), POSTS_AT_ONCE):
+        posts = Post.objects.filter(id__in=chunk).order_by("id")
         # Rows with these two fields do as well as posts, and are far quicker to make.
         rows: Any = posts.select_for_update(no_key=True).values_list("id", "imported_label", named=True)
         refresh_states(list(rows))

@@ -5,12 +5,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 
 from annotation.errors import Conflict, Refused
-from annotation.models import Assignment, Choice, Label, Member
+from annotation.models import NO_OPINION, Assignment, Choice, Label, Member
 from annotation.posts.state import refresh_states
 from annotation.sql import run_sql
 
 MAX_NOTE_LENGTH = 5_000
-NO_OPINION = (Choice.SKIP, Choice.UNDO)
 STATE_AFTER = {Choice.SKIP.value: Assignment.State.SKIPPED, Choice.UNDO.value: Assignment.State.PENDING}
 EARLIER_LABELS = "SELECT * FROM annotation_label WHERE post_id = %s AND rater_id = %s ORDER BY id"
 

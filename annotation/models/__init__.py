@@ -4,7 +4,7 @@ from annotation.models.files import FileChunk, StoredFile
 from annotation.models.identities import Identity
 from annotation.models.imports import Import, Upload
 from annotation.models.jobs import Job, Worker
-from annotation.models.labels import Choice, Comment, Decision, Label
+from annotation.models.labels import NO_OPINION, Choice, Comment, Decision, Label
 from annotation.models.people import ApiToken, Discipline, Invitation, Member, Role
 from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
 from annotation.models.releases import Bundle, Release
@@ -13,6 +13,7 @@ from annotation.models.suggestions import Suggestion, SuggestionPattern
 
 __all__ = [
     "NON_XENOPHOBIC",
+    "NO_OPINION",
     "XENOPHOBIC",
     "ApiToken",
     "Assignment",

@@ -16,6 +16,9 @@ class Choice(models.TextChoices):
     UNDO = "undo", "Taken back"
 
 
+NO_OPINION = (Choice.SKIP.value, Choice.UNDO.value)
+
+
 class Judgement(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)

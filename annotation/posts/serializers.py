@@ -16,7 +16,7 @@ class VerdictField(serializers.ChoiceField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(Verdict.choices, allow_null=True, read_only=True, **kwargs)
 
-    def to_representation(self, value: str) -> str | None:
+    def to_representation(self, value: str) -> Any:
         return value or None
 
 
@@ -35,7 +35,7 @@ class SecondsField(serializers.FloatField):
 
 
 class PostSerializer(serializers.ModelSerializer[Post]):
-    label = VerdictField()
+    label = VerdictField()  # type: ignore[assignment]
 
     class Meta:
         model = Post

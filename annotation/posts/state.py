@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Choice, Post, Status
+from annotation.models import NO_OPINION, NON_XENOPHOBIC, XENOPHOBIC, Choice, Post, Status
 from annotation.sql import one_of, run_sql
 
 
@@ -24,7 +24,7 @@ class State(NamedTuple):
 def derive_state(labels: Iterable[Vote], decision: Vote | None = None, imported_label: str = "") -> State:
     """`labels` holds every row, oldest first; `decision` is the latest one."""
     latest = {vote.rater_id: vote for vote in labels}
-    votes = [vote for vote in latest.values() if vote.value not in (Choice.SKIP, Choice.UNDO)]
+    votes = [vote for vote in latest.values() if vote.value not in NO_OPINION]
     if decision:
         since = {vote.value for vote in votes if vote.at > decision.at}
         if since - {decision.value, Choice.UNSURE}:

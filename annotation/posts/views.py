@@ -26,6 +26,7 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     form = SearchForm(request.GET, study)
     posts = slice_of(request, search(member, **form.cleaned_data) if form.is_valid() else [])
+    number = form.cleaned_data.get("pattern")
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
     return page(
         request,
@@ -33,7 +34,7 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
         "posts/list.html",
         form=form,
         posts=posts,
-        pattern=patterns.filter(number=form.cleaned_data.get("pattern")).first(),
+        pattern=patterns.filter(number=number).first() if number is not None else None,
         some_hidden=blind_assignments(member).exists(),
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotation.models import Choice, Comment, Decision, Label, Member, Post, Study, Verdict
+from annotation.models import NO_OPINION, Comment, Decision, Label, Member, Post, Study, Verdict
 from annotation.posts.explanation import Explanation, explanations_for
 
 
@@ -36,7 +36,7 @@ class Case:
 def standing_labels(study: Study, posts: Sequence[Post]) -> dict[int, list[Label]]:
     rows = Label.objects.current(study).filter(post__in=posts, gold=False)
     labels = defaultdict(list)
-    for label in rows.exclude(value__in=[Choice.SKIP, Choice.UNDO]).select_related("rater").order_by("id"):
+    for label in rows.exclude(value__in=NO_OPINION).select_related("rater").order_by("id"):
         labels[label.post_id].append(label)
     return labels
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.access import posts_open_to
-from annotation.models import NON_XENOPHOBIC, Choice, Label, Member, Post, Status
+from annotation.models import NO_OPINION, NON_XENOPHOBIC, Label, Member, Post, Status
 
 # Below this held-out score a post stays in the queue of suspected misses, but is not counted as work to do.
 DOUBTFUL = 0.3
@@ -25,7 +25,7 @@ QUEUES = {
 
 
 def labelled_by(member: Member) -> QuerySet[Label]:
-    return member.labels.exclude(value__in=[Choice.SKIP, Choice.UNDO])
+    return member.labels.exclude(value__in=NO_OPINION)
 
 
 def posts_to_review(reviewer: Member, queue: str, min_doubt: float = 0) -> QuerySet[Post]:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.bulk import let_others_write
+from annotation.bulk import chunks, let_others_write
 from annotation.jobs import queue, runner
 from annotation.models import Job, Member, Post, Study, Suggestion, SuggestionPattern
 from annotation.studies.actions import lock_study
@@ -78,7 +78,7 @@ def activate(job: Job, version: Version) -> None:
 def publish_patterns(job: Job, version: Version) -> None:
     patterns = version.patterns.values(*PATTERN_FIELDS)
     rows = [SuggestionPattern(study=job.study, version=version.number, **fields) for fields in patterns]
-    for chunk in steps.chunks(rows, ROWS_IN_A_WRITE // 4):
+    for chunk in chunks(rows, ROWS_IN_A_WRITE // 4):
         SuggestionPattern.objects.bulk_create(chunk, ignore_conflicts=True)
 
 
@@ -101,7 +101,7 @@ def clear_suggestions(job: Job, keep: list[int]) -> None:
 
 def delete_gradually(job: Job, rows: QuerySet[Any]) -> None:
     """In short transactions, so that labelling never waits."""
-    for chunk in steps.chunks(list(rows.values_list("id", flat=True)), ROWS_IN_A_WRITE):
+    for chunk in chunks(list(rows.values_list("id", flat=True)), ROWS_IN_A_WRITE):
         with transaction.atomic():
             runner.report(job, "Clearing old scores")
             rows.model.objects.filter(id__in=chunk).delete()

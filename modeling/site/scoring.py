@@ -7,7 +7,7 @@ import orjson
 from django.db import transaction
 from threadpoolctl import threadpool_limits
 
-from annotation.bulk import insert_rows, let_others_write
+from annotation.bulk import chunks, insert_rows, let_others_write
 from annotation.jobs import runner
 from annotation.models import Job, Post, Suggestion
 from modeling.site import steps
@@ -23,7 +23,7 @@ def score_part(part: Job) -> dict[str, Any]:
     version = Version.objects.of(part.study).get(number=part.params["version"])
     scorer = Scorer(version)
     post_ids = steps.in_range_of(part, unscored(part.study, version.number))
-    for chunk in steps.chunks(post_ids, CHUNK):
+    for chunk in chunks(post_ids, CHUNK):
         with threadpool_limits(1):
             rows = scorer.rows_for(chunk)
         with transaction.atomic():

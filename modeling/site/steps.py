@@ -1,6 +1,5 @@
 """For jobs of several steps, whose handler starts again from the top after each round of parts."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -38,7 +37,3 @@ def in_range_of(part: Job, posts: QuerySet[Post]) -> list[int]:
     # Naming every status lets SQLite use the whole index, and not read all the study's posts for each part.
     in_range = posts.filter(status__in=Status.values, id__range=(part.params["first"], part.params["last"]))
     return list(in_range.order_by("id").values_list("id", flat=True))
-
-
-def chunks(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.bulk import chunks
 from annotation.errors import Refused
 from annotation.jobs import runner
 from annotation.models import Job, Post, Study
@@ -61,7 +62,7 @@ def prepare_labelled_posts(job: Job) -> None:
 def compute_part(part: Job) -> dict[str, Any]:
     lacking = lacking_features(Post.objects.for_training(part.study), current_feature_version())
     post_ids = steps.in_range_of(part, lacking)
-    for chunk in steps.chunks(post_ids, CHUNK):
+    for chunk in chunks(post_ids, CHUNK):
         runner.report(part, "Reading posts")
         features_of(chunk)
     return {"posts": len(post_ids)}
@@ -71,7 +72,7 @@ def features_of(post_ids: Sequence[int]) -> dict[int, "PostFeatures"]:
     """Features by post id, computing any that are not stored yet. Erased posts are left out."""
     version = current_feature_version()
     found: dict[int, PostFeatures] = {}
-    for chunk in steps.chunks(post_ids, CHUNK):
+    for chunk in chunks(post_ids, CHUNK):
         found |= stored(chunk, version)
         if lacking := [post_id for post_id in chunk if post_id not in found]:
             found |= compute(lacking, version)
