@@ -1,4 +1,4 @@
-"""Time labelling, every page, batches, import, export and backup while one study grows.
+"""Time labelling, every page, batches, import, export, backup and restore as one study grows.
 
 python -m benchmarks.scale --data FOLDER [--posts N ...] [--sqlite]
 """
@@ -36,11 +36,15 @@ def main() -> None:
         texts = [row["text"] for row in csv.DictReader(file)]
 
     with ExitStack() as cleanup:
-        site = Site(cleanup.enter_context(tempfile.TemporaryDirectory()), DATABASE_URL="", REDIS_URL="")
-        if not options.sqlite:
-            server = Postgres()
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        server = None if options.sqlite else Postgres()
+        if server:
             cleanup.callback(server.remove)
-            site.environment["DATABASE_URL"] = server.new_database()
+
+        def new_site(name: str) -> Site:
+            return Site(folder / name, DATABASE_URL=server.new_database() if server else "", REDIS_URL="")
+
+        site = new_site("growing")
         cleanup.callback(site.stop)
         os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="xenoweb.settings")
         django.setup()
@@ -49,7 +53,7 @@ def main() -> None:
 
         migrate()
         sizes = []
-        for figures in measure(site, texts, sorted(set(options.posts))):
+        for figures in measure(site, new_site, texts, sorted(set(options.posts))):
             print(f"Measured {figures.posts:,} posts", file=sys.stderr)
             sizes.append(figures)
     print(f"On {'SQLite' if options.sqlite else 'PostgreSQL'}. {NOTE}\n\n{markdown(sizes)}")

@@ -4,7 +4,7 @@ import csv
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,7 +50,9 @@ class Browser:
         return seconds, response
 
 
-def measure(site: Site, texts: list[str], sizes: list[int]) -> Iterator[Figures]:
+def measure(
+    site: Site, new_site: Callable[[str], Site], texts: list[str], sizes: list[int]
+) -> Iterator[Figures]:
     set_up_demo()
     study = Study.objects.get()
     arguments, demo_size = furnish(study), study.post_count
@@ -75,7 +77,9 @@ def measure(site: Site, texts: list[str], sizes: list[int]) -> Iterator[Figures]
         site.stop()
         export = ("export", "--study", study.name, "--output", site.folder / f"{size}.jsonl")
         figures.commands["Export"] = time_command(site, *export)
-        figures.commands["Backup"] = time_command(site, "backup", site.folder / f"{size}.zip")
+        backup = site.folder / f"{size}.zip"
+        figures.commands["Backup"] = time_command(site, "backup", backup)
+        figures.commands["Restore"] = time_command(new_site(f"restored-{size}"), "restore", backup)
         yield figures
 
 

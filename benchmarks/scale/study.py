@@ -8,12 +8,11 @@ from django.utils import timezone
 
 from annotation.batches.actions import last_batch_number
 from annotation.batches.dealing import split
-from annotation.bulk import insert_rows
+from annotation.bulk import chunks, insert_rows
 from annotation.models import Assignment, Batch, Decision, Label, Member, Post, Study, Suggestion, Verdict
 from annotation.people.members import experts_of
 from annotation.posts.state import refresh_states
 from modeling.site.models import Setup
-from modeling.site.steps import chunks
 from xenoweb.demo.study import account
 
 LABELS_FOR_A_POST = 0.1

@@ -26,8 +26,8 @@ def milliseconds(seconds: float) -> str:
 def markdown(sizes: list[Figures]) -> str:
     first, last = sizes[0], sizes[-1]
     growth = last.save_and_next / first.save_and_next
-    misses = [name for name in last.pages if any(size.pages[name] > PAGE_TARGET for size in sizes)]
-    slowest = sorted(last.pages, key=lambda name: -last.pages[name])[:SLOWEST_SHOWN]
+    slowest = sorted(last.pages, key=lambda name: -last.pages[name])
+    misses = [name for name in slowest if any(size.pages[name] > PAGE_TARGET for size in sizes)]
 
     rows = {
         "Posts": [f"{size.posts:,}" for size in sizes],
@@ -37,7 +37,7 @@ def markdown(sizes: list[Figures]) -> str:
             milliseconds(statistics.median(size.pages.values())) for size in sizes
         ],
     }
-    for name in [*slowest, *misses]:
+    for name in [*slowest[:SLOWEST_SHOWN], *misses]:
         rows[f"`{name}`"] = [milliseconds(size.pages[name]) for size in sizes]
     for name in last.rounds:
         rows[name] = [f"{size.rounds[name]:.2f} s" for size in sizes]
