@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -17,6 +18,8 @@ ERRORS = {
 def explain_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, status=409 if isinstance(error, Conflict) else 400)
+    if isinstance(error, RequestDataTooBig | RecursionError):
+        return Response({"detail": "The request is over 2.5 MB, or nested too deeply."}, status=400)
     return exception_handler(error, context)
 
 

@@ -8,10 +8,9 @@ from annotation.access import (
     OVERSEERS,
     blind_assignments,
     posts_explained_to,
-    posts_open_to,
     study_page,
 )
-from annotation.models import Member, SuggestionPattern
+from annotation.models import Member, Post, SuggestionPattern
 from annotation.pages import page, refusal_as_message, slice_of
 from annotation.posts.explanation import explanations_for
 from annotation.posts.forms import CommentForm, DecisionForm, SearchForm
@@ -41,9 +40,9 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(*OVERSEERS)
 def post_detail(request: HttpRequest, member: Member, post_id: int) -> HttpResponse:
-    if blind_assignments(member).filter(post=post_id).exists():
+    post = get_object_or_404(Post.objects.of(member.study), id=post_id)
+    if blind_assignments(member).filter(post=post).exists():
         return page(request, member, "posts/label_first.html")
-    post = get_object_or_404(posts_open_to(member), id=post_id)
     comment_form = CommentForm(request.POST if "text" in request.POST else None)
     if comment_form.is_valid():
         add_comment(author=member, post=post, **comment_form.cleaned_data)
