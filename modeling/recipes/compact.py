@@ -27,9 +27,9 @@ INNER_FOLDS = 3
 PENALTIES = (0.4, 0.2, 0.12, 0.08, 0.055)
 # The weight of all harmless and all hostile counterexamples, as shares of the study's. Flagging a harmless
 # mention is the fault that studies teach, so that side weighs more.
-COUNTEREXAMPLE_SHARES = (0.45, 0.15)
+COUNTEREXAMPLE_SHARES = (0.42, 0.22)
 # Below this many labels the counterexamples shrink more slowly than the study, which needs their help.
-SMALL_STUDY = 4000
+SMALL_STUDY = 1500
 
 
 class CompactRecipe:

@@ -14,10 +14,10 @@ from modeling.recipes.search import Conjunction
 from modeling.recipes.vocabulary import (
     INTER_WORDINGS,
     PRESENT,
-    THEME_LEVELS,
     THEME_PREFIX,
     banned_families,
     family,
+    theme_levels,
 )
 
 # “Send them back” and “get out” are mostly small words, and say a great deal.
@@ -42,7 +42,7 @@ class Items:
         self._columns = [*NAMES, *(THEME_PREFIX + name for name in theme_names)]
         self.graded = [Item._make(condition) for condition in INTER_WORDINGS]
         self.graded += [
-            Item(THEME_PREFIX + name, ">", level) for name in theme_names for level in THEME_LEVELS
+            Item(THEME_PREFIX + name, ">", level) for name in theme_names for level in theme_levels(name)
         ]
         self.phrases = phrases
         self._banned = banned_families(banned_patterns)

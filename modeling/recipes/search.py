@@ -4,7 +4,7 @@ The lasso runs over every conjunction of up to three items without listing them.
 that best fit the current errors, refits all weights, and drops the patterns whose weight fell to zero.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,7 +16,7 @@ from modeling.recipes.lasso import fit_lasso
 
 MAX_PATTERNS = 200
 MIN_WEIGHT = 0.05
-MIN_MATCHES = 4
+MIN_MATCHES = 5
 # Two patterns are near-duplicates when this share of the rows that match either match both.
 MAX_OVERLAP = 0.9
 
@@ -93,7 +93,7 @@ class Search:
         self._singles = evidence.items.T.astype(np.float32)
         self._single_contrasts = self._contrasts(*(self._singles @ self._by_class).T)
 
-    def path(self, penalties: Sequence[float]) -> Iterator[Selection]:
+    def path(self, penalties: Iterable[float]) -> Iterator[Selection]:
         """A selection for each penalty, from the highest down. Each starts from the one before."""
         selection = Selection([], np.empty(0), float(logit(self._prior)))
         for penalty in penalties:
@@ -127,7 +127,7 @@ class Search:
         evidence = self._evidence
         errors = evidence.weights * (evidence.y - expit(selection.margins(evidence)))
         pulls = (self._singles @ errors) * self._single_contrasts
-        singles = [(item,) for item in _largest(pulls, 2 * _NEW_PER_ROUND)]
+        singles: list[Conjunction] = [(item,) for item in _largest(pulls, 2 * _NEW_PER_ROUND)]
         chosen = selection.conjunctions
         pairs = self._extend(singles[:_PARENTS] + [items for items in chosen if len(items) == 1], errors)
         pairs += self._pair_phrases(errors)

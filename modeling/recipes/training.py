@@ -66,7 +66,7 @@ def train(
         announce(1 + fold, steps, f"Testing on unseen posts, part {fold + 1} of {FOLD_COUNT}")
         fold_model = recipe.fit(kept[folds[kept] != fold])
         held_out = np.flatnonzero(folds == fold)
-        margins = fold_model.margins([features[row] for row in held_out])
+        margins = fold_model.margins([features[row] for row in held_out.tolist()])
         scores[held_out], labels[held_out] = fold_model.scores(margins), margins > 0
 
     announce(steps - 1, steps, "Measuring")
@@ -95,7 +95,7 @@ def _training_rows(features: Sequence[PostFeatures], y: np.ndarray) -> np.ndarra
     if y.shape != (len(features),) or not np.isin(y, (0, 1)).all():
         raise ValueError("Training needs one label for each post: 1 for xenophobic, 0 for non-xenophobic.")
     usable = np.flatnonzero([not post.unusable for post in features])
-    kept = usable[kept_rows([features[row].cleaned for row in usable], y[usable])]
+    kept = usable[kept_rows([features[row].cleaned for row in usable.tolist()], y[usable])]
     counts = np.bincount(y[kept], minlength=2)
     if counts.min() < MIN_LABELS_PER_CLASS:
         left_out = len(y) - len(kept)

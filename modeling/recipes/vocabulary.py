@@ -17,6 +17,7 @@ PRESENT = 0.5
 
 # Fixed levels keep a pattern the same from one version to the next, and give each a word.
 THEME_LEVELS = {
+    0.18: "just possibly ",
     0.3: "possibly ",
     0.45: "probably ",
     0.6: "",
@@ -24,6 +25,8 @@ THEME_LEVELS = {
     1.0: "very clearly ",
     1.25: "unmistakably ",
 }
+# Below this, only a theme with several kinds of example still means its name.
+LOWEST_NARROW_LEVEL = 0.3
 SCORE_LEVELS = {0.2: "at least a little ", 0.5: "", 0.8: "very "}
 ABSENT_LEVEL = 0.1
 
@@ -81,6 +84,11 @@ def shipped_themes() -> dict[str, dict[str, Any]]:
     """By name: how the theme `reads`, and the `kinds` of counterexample that define it."""
     themes = tomllib.loads((Path(__file__).with_name("data") / "themes.toml").read_text(encoding="utf-8"))
     return {name: {"kinds": [name], **theme} for name, theme in themes.items()}
+
+
+def theme_levels(name: str) -> list[float]:
+    is_broad = name in shipped_themes() and len(shipped_themes()[name]["kinds"]) > 1
+    return [level for level in THEME_LEVELS if is_broad or level >= LOWEST_NARROW_LEVEL]
 
 
 def is_phrase(column: str) -> bool:

@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from modeling.features import extract
+from modeling.features.inter import inter_table
+from modeling.patterns import PBC4cip
+from modeling.recipes import Model, Settings, UnknownFormat, fit
+from modeling.recipes.shipped import counterexamples
+
+
+def test_base_plus_contributions_is_positive_exactly_for_xenophobic_posts(either_model):
+    predictions = [one for one in either_model.predict(counterexamples().features[::5]) if one.label]
+    assert {prediction.label for prediction in predictions} == {"xenophobic", "non-xenophobic"}
+    for prediction in predictions:
+        contributions = [either_model.patterns[number].contribution for number in prediction.patterns]
+        assert (prediction.base + sum(contributions) > 0) == (prediction.label == "xenophobic")
+        assert (prediction.score > either_model.threshold) == (prediction.label == "xenophobic")
+        assert contributions == sorted(contributions, key=abs, reverse=True)
+
+
+def test_supports_are_the_shares_of_the_studys_posts_that_match(either_model, small_study):
+    voters = [prediction.patterns for prediction in either_model.predict(small_study.features)]
+    for number, pattern in enumerate(either_model.patterns):
+        matches = np.array([number in voted for voted in voters])
+        assert pattern.support["xenophobic"] == pytest.approx(matches[small_study.y == 1].mean())
+        assert pattern.support["non-xenophobic"] == pytest.approx(matches[small_study.y == 0].mean())
+        assert pattern.only_in_counterexamples or pattern.label == max(
+            pattern.support, key=pattern.support.get
+        )
+
+
+def test_a_compact_model_is_short_and_no_two_patterns_read_the_same(compact_model):
+    patterns = compact_model.patterns
+    assert 0 < len(patterns) <= 200
+    assert max(len(pattern.items) for pattern in patterns) <= 3
+    assert len({pattern.sentence for pattern in patterns}) == len(patterns)
+    assert len({pattern.key for pattern in patterns}) == len(patterns)
+
+
+def test_the_paper_recipes_patterns_alone_reproduce_pbc4cip():
+    sentences = counterexamples()
+    distinct = list(
+        {post.cleaned: row for row, post in enumerate(sentences.features) if not post.unusable}.values()
+    )
+    known, y = [sentences.features[row] for row in distinct[::3]], sentences.y[distinct[::3]]
+    model = Model.from_json(fit(known, y, Settings(recipe="paper", seed=3)).to_json())
+
+    forest = PBC4cip(n_trees=15, random_state=3).fit(inter_table(known, model.columns.keywords), y)
+    expected = forest.predict(inter_table(sentences.features, model.columns.keywords))
+    assert np.array_equal(model.margins(sentences.features) > 0, expected == 1)
+
+
+def test_a_post_gets_the_same_prediction_alone_in_a_batch_and_after_storage(either_model, small_study):
+    posts = small_study.features[::9]
+    stored = Model.from_json(either_model.to_json())
+    assert [stored.predict([post])[0] for post in posts] == either_model.predict(posts)
+    assert stored.to_json() == either_model.to_json()
+    assert stored.predict([]) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["", "@user https://t.co/abc", "Los niños están jugando en el parque con sus amigos"]
+)
+def test_a_post_without_usable_english_gets_no_opinion_and_a_reason(compact_model, text):
+    [prediction] = compact_model.predict_texts([text])
+    assert (prediction.label, prediction.score, prediction.patterns) == (None, None, [])
+    assert prediction.reason
+
+
+def test_a_keywords_span_covers_the_stop_words_inside_it(paper_model):
+    text = "🙄 @user SEND all of them back!"
+    columns = replace(paper_model.columns, keywords=["send back"])
+    _, [places] = columns.read(extract([text]))
+    assert [text[start:end] for start, end in places['"send back"']] == ["SEND all of them back"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("not json", "not JSON"),
+        ("[1]", "not a Xenoweb model"),
+        ('{"format": "xenoweb-model", "format_version": 99}', "format 99"),
+        ('{"format": "xenoweb-model", "format_version": 1}', "incomplete"),
+    ],
+)
+def test_an_unknown_file_is_refused_with_the_cause(text, cause):
+    with pytest.raises(UnknownFormat, match=cause):
+        Model.from_json(text)
+
+
+def test_a_model_refuses_texts_when_the_features_have_changed(compact_model):
+    with pytest.raises(ValueError, match="Retrain"):
+        replace(compact_model, feature_version="0-old").predict_texts(["Hello there"])
+
+
+def test_a_downloaded_model_loads_without_django(compact_model, tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text(compact_model.to_json(), encoding="utf-8")
+    script = (
+        "import json, sys; from modeling.recipes import Model; "
+        "print(json.dumps([len(Model.load(sys.argv[1]).patterns), 'django' in sys.modules]))"
+    )
+    output = subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=True).stdout
+    assert json.loads(output) == [len(compact_model.patterns), False]
