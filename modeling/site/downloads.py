@@ -10,6 +10,7 @@ from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
 from annotation.access import posts_open_to
+from annotation.bulk import chunks
 from annotation.exporting.formulas import defuse
 from annotation.models import Member
 from modeling.evaluation.summary import ranks_csv, results_csv
@@ -17,6 +18,7 @@ from modeling.recipes.settings import LABELS
 from modeling.site.models import Experiment, Version, VersionPattern
 
 CSV = "text/csv; charset=utf-8"
+POSTS_AT_ONCE = 2000
 EXPERIMENT_TABLES = {"results.csv": results_csv, "ranks.csv": ranks_csv}
 # Matplotlib styles its shapes inline, which the site's own policy forbids.
 FIGURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
@@ -44,9 +46,9 @@ def model_file(version: Version) -> HttpResponse:
 def labels_file(version: Version, member: Member) -> HttpResponse:
     """The labels that the version learned from, but for any post that the member has yet to label."""
     learned = version.learned_from
-    wanted = set(learned["posts"])
-    open_posts = posts_open_to(member).values_list("id", "source_id").iterator()
-    source_ids = {post_id: source_id for post_id, source_id in open_posts if post_id in wanted}
+    source_ids: dict[int, str | None] = {}
+    for post_ids in chunks(learned["posts"], POSTS_AT_ONCE):
+        source_ids.update(posts_open_to(member).filter(id__in=post_ids).values_list("id", "source_id"))
     rows = (
         [post_id, source_ids[post_id], LABELS[y], score]
         for post_id, y, score in zip(learned["posts"], learned["y"], learned["scores"], strict=True)

@@ -50,7 +50,7 @@ def grow(study, admin, reviewer, expert, peer):
         ("reviewer", "review-queue", ["misses"], 15),
         ("reviewer", "review-cards", ["second-pass"], 10),
         ("reviewer", "api-review", ["disputes"], 10),
-        ("admin", "posts", [], 7),
+        ("admin", "posts", [], 6),
         ("admin", "api-posts", [], 5),
         ("admin", "batches", [], 4),
         ("admin", "api-batches", [], 4),
