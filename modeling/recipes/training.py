@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from modeling.evaluation.folds import FOLD_COUNT, stratified_folds
 from modeling.features import PostFeatures
@@ -20,6 +21,8 @@ from modeling.recipes.settings import LABELS, MIN_LABELS_PER_CLASS, Settings, To
 Progress = Callable[[int, int, str], None]
 
 _VOTER_SAMPLE = 5000
+# The matrices are small. Extra threads only wait for each other, for minutes on a busy machine.
+_on_one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Training:
     report: dict[str, Any]
 
 
+@_on_one_thread
 def fit(
     features: Sequence[PostFeatures], y: ArrayLike, settings: Settings, *, texts: Sequence[str] | None = None
 ) -> Model:
@@ -40,6 +44,7 @@ def fit(
     return _recipe(features, y, settings, texts).fit(kept)
 
 
+@_on_one_thread
 def train(
     features: Sequence[PostFeatures],
     y: ArrayLike,
