@@ -19,7 +19,7 @@ from benchmarks.exd import Labelled, data_folder, print_target, read_exd
 from modeling.evaluation.folds import splits, stratified_folds
 from modeling.evaluation.metrics import measure
 from modeling.features import extract
-from modeling.recipes import Settings, train
+from modeling.recipes import Model, Settings, train
 from modeling.recipes.report import calibration, median_voters, probe_results
 
 SUBSAMPLE = 2_000
@@ -99,10 +99,22 @@ def report_models(exd: Labelled) -> None:
     print_target("voters on the median post", f"{voters:g}", "at most 12", voters <= 12)
     print_target("harmless probes flagged", f"{flagged:.1%}", "at most 10%", flagged <= 0.1)
     print_target("hostile probes caught", f"{caught:.1%}", "at least 80%", caught >= 0.8)
+    report_unseen_sentences(model)
 
     start = time.perf_counter()
     model.predict(exd.features)
     print(f"  predicts {len(exd.y) / (time.perf_counter() - start):,.0f} posts a second from stored features")
+
+
+def report_unseen_sentences(model: Model) -> None:
+    """Model-written once the recipe was fixed. Nothing may be tuned on them."""
+    sentences = pd.read_csv(Path(__file__).with_name("unseen_sentences.csv"))
+    predictions = model.predict_texts(sentences["text"].tolist())
+    sentences["flagged"] = [prediction.label == "xenophobic" for prediction in predictions]
+    shares = sentences.groupby("label")["flagged"].mean()
+    flagged, caught = shares["non-xenophobic"], shares["xenophobic"]
+    print_target("unseen harmless sentences flagged", f"{flagged:.1%}", "at most 10%", flagged <= 0.1)
+    print_target("unseen hostile sentences caught", f"{caught:.1%}", "at least 80%", caught >= 0.8)
 
 
 def report_retrain(exd: Labelled, folder: Path) -> None:

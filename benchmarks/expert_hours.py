@@ -16,7 +16,7 @@ RANDOM_SHARE = 0.2
 
 
 def choose_by_uncertainty(pool: Labelled, budget: int, seed: int) -> np.ndarray:
-    """A random first batch. Later ones are the posts nearest the line, and a random share."""
+    """A random first batch. Later ones are the posts nearest an even chance, and a random share."""
     random = np.random.default_rng(seed)
     everything = np.arange(len(pool.y))
     labelled = random.choice(everything, BATCH, replace=False)
@@ -25,7 +25,7 @@ def choose_by_uncertainty(pool: Labelled, budget: int, seed: int) -> np.ndarray:
         model = pool.take(labelled).fit(Settings(seed=seed))
         waiting = random.permutation(np.setdiff1d(everything, labelled))
         drawn, rest = np.split(waiting, [round(RANDOM_SHARE * size)])
-        certainty = np.abs(model.margins(pool.take(rest).features))
+        certainty = np.abs(model.scores(model.margins(pool.take(rest).features)) - 0.5)
         uncertain = rest[np.argsort(certainty, kind="stable")[: size - len(drawn)]]
         labelled = np.concatenate([labelled, drawn, uncertain])
     return labelled

@@ -45,7 +45,7 @@ class Suggestion(models.Model):
     spans = models.JSONField(default=list)
     # Ids of the nearest settled posts of both classes, nearest first.
     similar = models.JSONField(default=list)
-    # How far the vote was from a tie.
+    # How far the score is from an even chance. Posts near the label's threshold, which is lower, teach less.
     margin = models.FloatField(null=True)
     # The score from a model that did not learn from this post.
     held_out_score = models.FloatField(null=True)

@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 MAX_TRIED_LENGTH = 10_000
 
 
-def suggestion_fields(model: "Model", prediction: "Prediction") -> dict[str, Any]:
-    total = prediction.base + sum(model.patterns[number].contribution for number in prediction.patterns)
+def suggestion_fields(prediction: "Prediction") -> dict[str, Any]:
     return {
         "label": prediction.label or "",
         "reason": prediction.reason,
@@ -29,7 +28,7 @@ def suggestion_fields(model: "Model", prediction: "Prediction") -> dict[str, Any
         "base": prediction.base,
         "patterns": f" {' '.join(map(str, prediction.patterns))} ",
         "spans": prediction.spans,
-        "margin": abs(total) if prediction.label else None,
+        "margin": None if prediction.score is None else abs(prediction.score - 0.5),
     }
 
 
@@ -42,7 +41,7 @@ def try_text(*, by: Member, text: str) -> Explanation:
         )
     model = load_model(version)
     (prediction,) = model.predict_texts([text])
-    suggestion = Suggestion(version=version.number, **suggestion_fields(model, prediction))
+    suggestion = Suggestion(version=version.number, **suggestion_fields(prediction))
     voters = version.patterns.filter(number__in=prediction.patterns).values(*PATTERN_FIELDS)
     return explain(text, suggestion, [SuggestionPattern(**fields) for fields in voters])
 

@@ -55,7 +55,7 @@ class Scorer:
         for post_id, prediction, (similar, novelty) in zip(features, predictions, neighbours, strict=True):
             # A post that the model cannot read must not be chosen for a batch as the most unusual one.
             readable = prediction.label is not None
-            rows[post_id] = suggestion_fields(self.model, prediction) | {
+            rows[post_id] = suggestion_fields(prediction) | {
                 "study": self.version.study_id,
                 "post": post_id,
                 "version": self.version.number,

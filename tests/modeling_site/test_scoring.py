@@ -23,7 +23,7 @@ def test_every_explanation_adds_up_to_its_verdict(trained, labelled, admin):
         suggestion = explanation.suggestion
         total = suggestion.base + sum(pattern.contribution for pattern in explanation.patterns)
         assert (total > 0) == (suggestion.label == "xenophobic")
-        assert suggestion.margin == pytest.approx(abs(total))
+        assert suggestion.margin == pytest.approx(abs(suggestion.score - 0.5))
     assert any(explanation.suggestion.spans for explanation in explanations.values())
 
 
