@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -41,7 +42,8 @@ def new_batches(request: HttpRequest, member: Member) -> HttpResponse:
         with refusal_on(form):
             if "create" in request.POST:
                 batches = actions.create_batches(by=member, plan=plan)
-                messages.success(request, f"Made {len(batches)} batches. Your experts can start labelling.")
+                made = f"{len(batches)} batch{pluralize(batches, 'es')}"
+                messages.success(request, f"Made {made}. Your experts can start labelling.")
                 return redirect("batches", study.id)
             shares = preview(plan, available)
     return page(request, member, "batches/new.html", form=form, shares=shares, available=available)

@@ -47,7 +47,7 @@ def steps_for(member: Member, overview: Overview) -> list[Step]:
             "Review",
             "Confirm the xenophobic labels, and decide where the experts differ.",
             "review",
-            done=decided or (all_labelled and not posts.backlog),
+            done=(decided or all_labelled) and not posts.backlog,
             allowed=member.is_reviewer,
         ),
         Step(

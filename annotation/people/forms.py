@@ -33,6 +33,8 @@ class NewAccountForm(UserCreationForm):
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["first_name"].widget.attrs["autofocus"] = True
+        self.fields["username"].widget.attrs["autofocus"] = False
         self.fields["password1"].help_text = "At least 10 characters."
         self.fields["password2"].help_text = ""
 

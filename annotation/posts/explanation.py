@@ -11,6 +11,7 @@ from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
 
 SHOWN_ON_EACH_SIDE = 3
+MAX_WEAKER = 20
 MAX_DECIMALS = 8
 
 
@@ -35,6 +36,8 @@ class Explanation:
     patterns: Sequence[SuggestionPattern]
     segments: list[Segment]
     lines: list[Line]
+    # The strongest of the patterns that `rest` sums up.
+    weaker: list[Line]
     base: Decimal
     rest: Decimal
     total: Decimal
@@ -72,7 +75,8 @@ def explain(
         return round(Decimal(value), decimals)
 
     lines = [Line(pattern, points(pattern.contribution)) for pattern in shown]
-    rest = points(sum(pattern.contribution for pattern in voters if pattern not in shown))
+    others = [pattern for pattern in voters if pattern not in shown]
+    rest = points(sum(pattern.contribution for pattern in others))
     base = points(suggestion.base)
     tones = {pattern.number: "for" if pattern.contribution > 0 else "against" for pattern in shown}
     spans = [(start, end, tones[number]) for start, end, number in suggestion.spans if number in tones]
@@ -81,6 +85,7 @@ def explain(
         patterns=voters,
         segments=split_at(text, spans),
         lines=lines,
+        weaker=[Line(pattern, points(pattern.contribution)) for pattern in others[:MAX_WEAKER]],
         base=base,
         rest=rest,
         total=base + rest + sum(line.points for line in lines),

@@ -2,19 +2,21 @@ from django.db import transaction
 
 from annotation.access import posts_open_to
 from annotation.errors import Conflict, Refused
-from annotation.models import Comment, Decision, Member, Post
+from annotation.models import Comment, Decision, Member, Post, Verdict
 from annotation.posts.state import refresh_states
 from annotation.review.cases import cases_for
 from annotation.review.queues import labelled_by
 
 MAX_TEXT_LENGTH = 5_000
-USUAL_REASONS = (
-    "Hostile to people because they are foreign",
-    "Mentions foreigners without hostility",
-    "Reports or quotes a view without sharing it",
-    "Criticises a policy, not people",
-    "Hateful or rude, but not about foreigners",
-)
+# Each with the verdict that it supports.
+USUAL_REASONS = {
+    "Hostile to people because they are foreign": Verdict.XENOPHOBIC,
+    "Mentions foreigners without hostility": Verdict.NON_XENOPHOBIC,
+    "Reports or quotes a view without sharing it": Verdict.NON_XENOPHOBIC,
+    "Criticises a policy, not people": Verdict.NON_XENOPHOBIC,
+    "Hateful or rude, but not about foreigners": Verdict.NON_XENOPHOBIC,
+    "Has nothing to do with foreigners": Verdict.NON_XENOPHOBIC,
+}
 
 
 @transaction.atomic

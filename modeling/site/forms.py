@@ -54,7 +54,8 @@ class ThemeForm(forms.Form):
     name = forms.CharField(label="Name of the theme", max_length=MAX_THEME_NAME_LENGTH)
     sentences = LinesField(
         label="Example sentences",
-        help_text=f"One on each line, at least {MIN_THEME_EXAMPLES}. Ten or more, all varied, work best.",
+        help_text=f"One on each line, at least {MIN_THEME_EXAMPLES}. Ten or more, all varied, work best. "
+        "A theme appears in patterns only if the labels bear it out.",
     )
 
 

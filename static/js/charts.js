@@ -14,6 +14,7 @@ function colour(name) {
 
 function dataset({ name, points, dashed }, index) {
   const ink = colour(SERIES_COLOURS[index % SERIES_COLOURS.length]);
+  const bareLine = dashed || points.length > 40;
   return {
     label: name,
     data: points.map(([x, y]) => ({ x, y })),
@@ -22,8 +23,8 @@ function dataset({ name, points, dashed }, index) {
     borderWidth: 2,
     borderDash: dashed ? [6, 4] : [],
     maxBarThickness: 48,
-    pointStyle: POINT_SHAPES[index % POINT_SHAPES.length],
-    pointRadius: dashed || points.length > 40 ? 0 : 3.5,
+    pointStyle: bareLine ? "line" : POINT_SHAPES[index % POINT_SHAPES.length],
+    pointRadius: bareLine ? 0 : 3.5,
   };
 }
 

@@ -43,6 +43,7 @@ function toggle(name, apply) {
 }
 
 toggle("toggle-guidelines", (on) => (byId("guidelines").hidden = !on));
+byId("close-guidelines").addEventListener("click", () => byId("toggle-guidelines").click());
 toggle("toggle-text", (on) => byId("desk").classList.toggle("text-hidden", on));
 
 // Once a day.

@@ -4,6 +4,7 @@ import { get, post } from "./server.js";
 
 const REFILL_BELOW = 5;
 const settings = byId("desk").dataset;
+const usualReasons = document.querySelectorAll("[data-reason]");
 
 const deck = [];
 // Skipped, or decided and not yet answered: the server would offer these again.
@@ -69,6 +70,7 @@ function askWhy(value) {
   verdict = value;
   byId("verdict").textContent = value;
   byId("why").hidden = !value;
+  for (const button of usualReasons) button.hidden = button.dataset.verdict !== value;
   document.querySelector(".choices").hidden = Boolean(value);
 }
 
@@ -118,7 +120,7 @@ for (const button of document.querySelectorAll("[data-choice]")) {
   // The second half of a double click would decide on a post that nobody has read.
   button.addEventListener("click", ({ detail }) => detail < 2 && decide(button.dataset.choice, ""));
 }
-for (const button of document.querySelectorAll("[data-reason]")) {
+for (const button of usualReasons) {
   button.addEventListener("click", () => decide(verdict, button.dataset.reason));
 }
 byId("why").addEventListener("submit", (event) => {

@@ -44,6 +44,11 @@ def test_overturning_takes_a_usual_reason_or_ones_own(page, posts):
     ]
 
 
+def test_a_reason_for_the_opposite_verdict_is_not_offered(page, posts):
+    page.keyboard.type("216")
+    assert decisions(page) == [(posts[0].id, "non-xenophobic", "Has nothing to do with foreigners")]
+
+
 def test_going_back_allows_a_new_decision(page, posts):
     page.keyboard.type("10")
     expect(page.locator("#evidence")).to_contain_text("decided in review")

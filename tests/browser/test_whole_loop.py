@@ -74,7 +74,7 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
     admin.get_by_role("button", name="Make these batches").click()
 
     go_to(admin, "Model")
-    admin.get_by_role("button", name="Retrain").click()
+    admin.get_by_role("button", name="Train").click()
     expect(admin.get_by_text("It is the active model")).to_be_visible(**PATIENCE)
 
     # The first expert calls everything xenophobic. The second agrees on three posts.

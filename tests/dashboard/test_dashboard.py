@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from annotation.dashboard.pace import Pace
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Batch, Decision, Post
+from annotation.review import actions as review
 from annotation.studies.actions import create_study
 from tests.support.cast import add_label, add_posts, client_of, join
 
@@ -48,6 +49,16 @@ def test_the_checklist_moves_on_as_the_study_does(study, admin):
     assert page(admin).context["next_step"].title == "Make batches"
     hand_out(expert, posts)
     assert page(admin).context["next_step"].title == "Review"
+
+
+def test_review_stays_the_next_step_while_posts_wait_for_it(study, admin, expert, reviewer):
+    posts = add_posts(study, 2)
+    for post in posts:
+        add_label(expert, post, XENOPHOBIC)
+    for post in Post.objects.all():
+        assert page(admin).context["next_step"].title == "Review"
+        review.decide(reviewer=reviewer, post_id=post.id, value=XENOPHOBIC, revision=post.revision)
+    assert page(admin).context["next_step"].title == "Train a model"
 
 
 def test_a_fully_labelled_file_leads_straight_to_training(study, admin):

@@ -23,6 +23,12 @@ def test_the_printed_points_add_up_and_agree_with_the_verdict(base, contribution
     assert (shown.total > 0) == (exact > 0) or abs(exact) < 1e-6
 
 
+def test_the_patterns_behind_the_rest_are_listed_strongest_first():
+    patterns = [SuggestionPattern(id=n, number=n, contribution=n) for n in range(1, 6)]
+    shown = explain("text", Suggestion(base=0, label="xenophobic"), patterns)
+    assert ([line.points for line in shown.weaker], shown.rest) == ([2, 1], 3)
+
+
 @given(st.text(max_size=30), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40), st.just("for"))))
 def test_highlighting_never_changes_the_text(text, spans):
     assert "".join(segment.text for segment in split_at(text, spans)) == text

@@ -96,7 +96,8 @@ def simulate_work(study: Study) -> None:
     second_pass = list(posts_to_review(reviewer, "second-pass"))
     for post in second_pass[: len(second_pass) * 2 // 3]:
         value = intended[post.source_id or ""]
-        reason = "" if value == post.label else USUAL_REASONS[1]
+        usual = next(reason for reason, verdict in USUAL_REASONS.items() if verdict == value)
+        reason = "" if value == post.label else usual
         decide(reviewer=reviewer, post_id=post.id, value=value, revision=post.revision, reason=reason)
 
 

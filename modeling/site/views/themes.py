@@ -11,7 +11,7 @@ from modeling.site import setup as actions
 from modeling.site.forms import PhrasesForm, ThemeForm
 from modeling.site.models import Setup
 
-SAVED = "Saved. Retrain to make a model that uses it."
+SAVED = "Saved. To make a model that uses it, press Retrain under Versions."
 
 
 @study_page(*OVERSEERS)
