@@ -17,7 +17,7 @@ PRESENT = 0.5
 
 # Fixed levels keep a pattern the same from one version to the next, and give each a word.
 THEME_LEVELS = {
-    0.18: "just possibly ",
+    0.18: "faintly ",
     0.3: "possibly ",
     0.45: "probably ",
     0.6: "",
