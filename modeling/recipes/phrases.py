@@ -85,11 +85,13 @@ def commonest_wordings(
         while start and texts[row][start - 1].isalpha():
             start -= 1
         written = texts[row][start:end]
-        # Words that a link, a mention or punctuation keeps apart do not read as one phrase.
-        if all(character.isalnum() or character in " '’-#" for character in written):
+        # Words that a link, a mention or punctuation keeps apart do not read as one phrase. Nor does a
+        # hashtag that they are only part of, which would hide that they match elsewhere too.
+        is_plain = all(character.isalnum() or character in " '’-" for character in written)
+        if is_plain or written.lower() == f"#{phrase[0]}":
             wordings[phrase][" ".join(written.split())] += 1
     commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
-    # Several phrases may come from one hashtag. They keep their lemmas, so that no two read the same.
+    # Phrases that are written alike keep their lemmas, so that no two read the same.
     uses = Counter(commonest.values())
     return {phrase: wording for phrase, wording in commonest.items() if uses[wording] == 1}
 

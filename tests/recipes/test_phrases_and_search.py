@@ -71,3 +71,9 @@ def test_more_good_patterns_than_the_limit_are_cut_to_it():
     rows = np.arange(4000)
     items = np.column_stack([np.zeros((4000, 3), dtype=bool), rows[:, None] % 400 == np.arange(400)])
     assert len(select(items, 3, rows % 2, penalty=0.5).conjunctions) == MAX_PATTERNS
+
+
+def test_a_phrase_is_not_worded_as_a_hashtag_that_it_is_only_part_of():
+    texts = ["#CloseTheDoorForGood", "#CloseTheDoorForGood now", "Please close the door"]
+    phrase = ("close", "the", "door")
+    assert commonest_wordings([phrase], extract(texts), texts) == {phrase: "close the door"}
