@@ -49,8 +49,8 @@ if not DATABASE_URL:
             # Without IMMEDIATE, a transaction that reads and then writes fails at once when another writes.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            # FULL puts an acknowledged label on disk.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL puts an acknowledged label on disk, and secure_delete overwrites erased text.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         },
     }
 elif DATABASE_URL.startswith(("postgres://", "postgresql://")):

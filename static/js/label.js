@@ -78,6 +78,7 @@ function show() {
   byId("undo").disabled = !undoable.length;
   showPosition(post);
   if (post === showing) return;
+  if (!showing) showContentNotice();
   showing = post;
   byId("text").textContent = post?.text ?? "";
   byId("note").value = "";
@@ -170,4 +171,3 @@ for (const label of outbox.waiting()) {
 }
 show();
 showSaving();
-if (queue.length) showContentNotice();
