@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from modeling.errors import TooFewLabels
+
 FORMAT_VERSION = 1
 
 REPRESENTATIONS = {"bow": "BOW", "tfidf": "TF-IDF", "word2vec": "word2vec", "inter": "INTER"}
@@ -22,10 +24,6 @@ METRICS = {
 }
 
 MIN_POSTS_PER_CLASS = 10
-
-
-class TooFewLabels(ValueError):
-    """There are not enough labelled posts of each class."""
 
 
 class Cell(NamedTuple):

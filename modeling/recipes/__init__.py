@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from modeling.recipes.settings import DEFAULT_RECIPE, RECIPES, Settings, TooFewLabels
+from modeling.errors import TooFewLabels
+from modeling.recipes.settings import DEFAULT_RECIPE, RECIPES, Settings
 
 if TYPE_CHECKING:
     from modeling.recipes.model import Model, ModelPattern, Prediction, UnknownFormat

@@ -18,10 +18,6 @@ MAX_THEME_EXAMPLES = 2000
 MAX_ADDED_PHRASES = 100
 
 
-class TooFewLabels(ValueError):
-    """There is too little to learn from. The message says what is needed."""
-
-
 @dataclass(frozen=True)
 class Settings:
     """Themes and counterexamples apply to the compact recipe only."""

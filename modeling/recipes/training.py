@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
+from modeling.errors import TooFewLabels
 from modeling.evaluation.folds import FOLD_COUNT, stratified_folds
 from modeling.features import PostFeatures
 from modeling.features.cleaning import cleaning_counts, kept_rows
@@ -15,7 +16,7 @@ from modeling.recipes.compact import CompactRecipe
 from modeling.recipes.model import Model
 from modeling.recipes.paper import PaperRecipe
 from modeling.recipes.report import median_voters, probe_results, quality
-from modeling.recipes.settings import LABELS, MIN_LABELS_PER_CLASS, Settings, TooFewLabels
+from modeling.recipes.settings import LABELS, MIN_LABELS_PER_CLASS, Settings
 
 # Steps done, steps in all, and what comes next.
 Progress = Callable[[int, int, str], None]

@@ -10,7 +10,8 @@ from annotation.jobs import queue, runner
 from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
-from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell, TooFewLabels
+from modeling.errors import TooFewLabels
+from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell
 from modeling.evaluation.summary import summarise
 from modeling.site import steps
 from modeling.site.labels import examples_of, label_counts, require_labels, training_labels

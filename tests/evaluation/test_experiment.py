@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from modeling.errors import TooFewLabels
 from modeling.evaluation import experiment
-from modeling.evaluation.cells import CELLS, FORMAT_VERSION, METRICS, REPRESENTATIONS, TooFewLabels
+from modeling.evaluation.cells import CELLS, FORMAT_VERSION, METRICS, REPRESENTATIONS
 from modeling.evaluation.experiment import run_cell, search_trees
 from modeling.evaluation.figures import box_plots_svg, scatter_svg, tree_search_svg
 from modeling.evaluation.rusboost import RUSBoost
