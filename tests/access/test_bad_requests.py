@@ -41,3 +41,9 @@ def test_a_label_that_makes_no_sense_is_refused_with_its_cause(expert, body):
 @pytest.mark.parametrize("username", ["a\0b", "x" * 5000, ""], ids=["NUL", "long", "empty"])
 def test_an_impossible_user_name_is_just_wrong(db, client, username):
     assert client.post("/sign-in/", {"username": username, "password": "guess"}).status_code == 200
+
+
+def test_an_unknown_address_is_refused_with_advice(db, client):
+    answer = client.get("/sign-in/", headers={"host": "elsewhere.invalid"})
+    assert answer.status_code == 400
+    assert "XENOWEB_URL" in answer.text
