@@ -55,7 +55,7 @@ RULES = [
         api-import api-import-undo export api-export releases releases-compare release-bundle api-releases
         api-release-bundle api-release-changes collections collection-new collection collection-edit
         collection-start collection-delete api-collections api-collection api-collection-start
-        erase post-erase api-erasures api-post-erase model-train version-activate version-labels
+        erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
         api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start""",
     ),
 ]
