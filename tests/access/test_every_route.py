@@ -1,5 +1,8 @@
 """Every route, by every method, for every kind of visitor. A new route fails here until it is listed."""
 
+import json
+from urllib.parse import urlencode
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,6 +11,7 @@ from django.test import Client
 from annotation.models import Post, Study, SuggestionPattern
 from annotation.people.members import add_member
 from annotation.studies.actions import create_study
+from modeling.site.models import VersionPattern
 from tests.support.cast import add_label, client_of, join
 from tests.support.routes import addresses, all_routes
 from xenoweb.demo.study import account
@@ -79,9 +83,14 @@ def visitor(study, kind):
 
 def ask(client, method, address):
     """The status and the content, leaving the database as it was."""
+    # Enough for a write to find what it is about.
+    fields = {"name": "New", "text": "Words", "key": VersionPattern.objects.first().key}
+    body = (urlencode(fields), "application/x-www-form-urlencoded")
+    if address.startswith("/api/"):
+        body = (json.dumps(fields), "application/json")
     with transaction.atomic():
         cookies = client.cookies.copy()
-        response = client.generic(method, address, '{"name": "New", "text": "Words"}', "application/json")
+        response = client.generic(method, address, *body)
         content = response.getvalue()
         client.cookies.update(cookies)
         transaction.set_rollback(True)
