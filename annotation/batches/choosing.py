@@ -1,23 +1,21 @@
 """Which posts go into a round."""
 
-from collections.abc import Collection
 from itertools import chain, islice, zip_longest
 from random import Random
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.batches.plan import Plan
-from annotation.bulk import chunks, let_others_write
 from annotation.errors import Refused
 from annotation.models import Assignment, Batch, Member, Post, Status, Study, Suggestion, Verdict
+from annotation.models.posts import REVIEWED_OR_IMPORTED
+from annotation.posts.copies import link_copies
 
 ORDER_OF_STRATEGY = {
     Batch.Strategy.UNCERTAIN.value: "margin",
     Batch.Strategy.LIKELY.value: "-score",
     Batch.Strategy.NOVEL.value: "-novelty",
 }
-LINKED_AT_ONCE = 200
 
 
 def handed_out() -> QuerySet[Assignment]:
@@ -52,19 +50,9 @@ def gather_pool(study: Study) -> list[int]:
         if original == post_id:
             pool.append(post_id)
         else:
-            copies.append(Post(id=post_id, same_as_id=original))
-    for chunk in chunks(copies, LINKED_AT_ONCE):
-        link_copies(chunk)
-        let_others_write()
+            copies.append((post_id, original))
+    link_copies(copies)
     return pool
-
-
-@transaction.atomic
-def link_copies(copies: Collection[Post]) -> None:
-    still_free = Post.objects.filter(id__in=[copy.id for copy in copies], status=Status.UNLABELLED)
-    still_free.bulk_update(copies, ["same_as"])
-    original_label = Post.objects.filter(id=OuterRef("same_as")).values("label")
-    still_free.update(status=Status.DUPLICATE, label=Subquery(original_label))
 
 
 def choose_posts(study: Study, plan: Plan, rng: Random) -> tuple[list[int], set[int]]:
@@ -96,7 +84,7 @@ def choose_gold(expert: Member, count: int, rng: Random) -> list[tuple[int, str]
     """Settled posts that are new to the expert, with their labels, from both classes in turn."""
     settled = (
         Post.objects.of(expert.study)
-        .filter(Q(reviewed=True) | ~Q(imported_label=""), status=Status.FINAL, erased=False)
+        .filter(REVIEWED_OR_IMPORTED, status=Status.FINAL, erased=False)
         .exclude(id__in=expert.assignments.values("post"))
         .exclude(id__in=expert.decisions.values("post"))
     )

@@ -3,14 +3,8 @@
 from array import array
 from collections import defaultdict
 
-from django.db import transaction
-from django.db.models import OuterRef, Subquery
-
-from annotation.bulk import let_others_write
 from annotation.importing.records import Record
-from annotation.models import Post, Status
-
-ORIGINALS_AT_ONCE = 50
+from annotation.posts.copies import link_copies
 
 
 class Copies:
@@ -30,13 +24,7 @@ class Copies:
             self.copy_ids[record.copy_of].append(post_id)
 
     def link(self) -> None:
-        pairs = zip(self.numbers, self.post_ids, strict=True)
-        groups = [(post_id, self.copy_ids[number]) for number, post_id in pairs if number in self.copy_ids]
-        original_label = Subquery(Post.objects.filter(id=OuterRef("same_as")).values("label"))
-        for start in range(0, len(groups), ORIGINALS_AT_ONCE):
-            with transaction.atomic():
-                for original_id, copy_ids in groups[start : start + ORIGINALS_AT_ONCE]:
-                    copies = Post.objects.filter(id__in=copy_ids, status=Status.UNLABELLED)
-                    copies.update(same_as=original_id)
-                    copies.update(status=Status.DUPLICATE, label=original_label)
-            let_others_write()
+        originals = zip(self.numbers, self.post_ids, strict=True)
+        link_copies(
+            [(copy_id, post_id) for number, post_id in originals for copy_id in self.copy_ids.get(number, ())]
+        )

@@ -5,6 +5,8 @@ from annotation.models.studies import Study
 
 XENOPHOBIC = "xenophobic"
 NON_XENOPHOBIC = "non-xenophobic"
+# Posts whose label does not rest on experts alone.
+REVIEWED_OR_IMPORTED = models.Q(reviewed=True) | ~models.Q(imported_label="")
 
 
 class Verdict(models.TextChoices):

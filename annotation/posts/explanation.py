@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from django.db.models import Q
-
 from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
+from annotation.models.posts import REVIEWED_OR_IMPORTED
 
 SHOWN_ON_EACH_SIDE = 3
 MAX_WEAKER = 20
@@ -119,7 +118,7 @@ def settled_posts(member: Member, post_ids: Iterable[int]) -> dict[int, Post]:
     settled = posts_open_to(member).filter(id__in=post_ids, status=Status.FINAL, erased=False)
     if not (member.is_reviewer or member.is_admin):
         # A post that only experts have settled would show a peer's label.
-        settled = settled.filter(Q(reviewed=True) | ~Q(imported_label=""))
+        settled = settled.filter(REVIEWED_OR_IMPORTED)
     return {post.id: post for post in settled}
 
 

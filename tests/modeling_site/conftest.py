@@ -2,12 +2,11 @@
 
 import csv
 from functools import cache
-from pathlib import Path
 
 import pytest
 
-import xenoweb
 from modeling import features, recipes
+from tests.support.site import DEMO_POSTS
 
 EXTRACTED = {}
 TRAINED = {}
@@ -15,7 +14,7 @@ TRAINED = {}
 
 @cache
 def demo_texts(label):
-    with (Path(xenoweb.__file__).parent / "demo" / "posts.csv").open(encoding="utf-8") as file:
+    with DEMO_POSTS.open(encoding="utf-8") as file:
         return [row["text"] for row in csv.DictReader(file) if row["label"] == label]
 
 

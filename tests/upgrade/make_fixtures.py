@@ -12,11 +12,9 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-import xenoweb
-from tests.support.site import Site
+from tests.support.site import DEMO_POSTS, Site
 
 FIXTURES = Path(__file__).with_name("fixtures")
-DEMO_POSTS = Path(xenoweb.__file__).parent / "demo" / "posts.csv"
 STUDY = "Frozen"
 LABELLED_POSTS = 120
 UNLABELLED_POSTS = 20
