@@ -43,7 +43,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("postgres"):
-        database_fixtures = {"db", "transactional_db", "live_server"}
+        database_fixtures = {"db", "transactional_db"}
         items[:] = [
             item
             for item in items

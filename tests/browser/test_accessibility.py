@@ -1,11 +1,11 @@
 import pytest
-from django.test.testcases import LiveServerThread
 
 from annotation.models import Study
 from annotation.people.members import add_member
 from tests.support.browser import serious_violations, sign_in
 from tests.support.cast import PASSWORD, client_of
 from tests.support.routes import addresses
+from tests.support.web_server import serving
 from xenoweb.demo.study import account
 
 VIEWS = {
@@ -16,12 +16,9 @@ VIEWS = {
 
 @pytest.fixture(scope="module")
 def site_url(demo_values):
-    """Unlike `live_server`, this leaves the module's study in place between tests."""
-    server = LiveServerThread("127.0.0.1", lambda application: application)
-    server.start()
-    server.is_ready.wait()
-    yield f"http://127.0.0.1:{server.port}"
-    server.terminate()
+    """Unlike the usual fixture, this leaves the module's study in place between tests."""
+    with serving() as url:
+        yield url
 
 
 @pytest.mark.parametrize("view", VIEWS)

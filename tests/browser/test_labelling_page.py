@@ -19,8 +19,8 @@ def posts(transactional_db, admin, expert):
 
 
 @pytest.fixture
-def page(live_server, new_page, posts):
-    page = new_page(live_server.url)
+def page(site_url, new_page, posts):
+    page = new_page(site_url)
     sign_in(page, "expert1")
     page.get_by_role("button", name="I am ready").click()
     return page
@@ -121,8 +121,8 @@ def test_a_second_tab_moves_on_too(page, posts):
     assert saved(other) == [(posts[0].id, "xenophobic"), (posts[1].id, "non-xenophobic")]
 
 
-def test_a_second_browser_cannot_label_the_post_again(page, posts, new_page, live_server):
-    other = new_page(live_server.url)
+def test_a_second_browser_cannot_label_the_post_again(page, posts, new_page, site_url):
+    other = new_page(site_url)
     sign_in(other, "expert1")
     other.get_by_role("button", name="I am ready").click()
     press(page, "1")

@@ -15,8 +15,8 @@ def posts(transactional_db, study, expert, reviewer):
 
 
 @pytest.fixture
-def page(live_server, new_page, posts):
-    page = new_page(live_server.url)
+def page(site_url, new_page, posts):
+    page = new_page(site_url)
     sign_in(page, "reviewer")
     page.get_by_role("button", name="I am ready").click()
     return page

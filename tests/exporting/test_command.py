@@ -1,12 +1,9 @@
 import http.client
 import json
 import subprocess
-import threading
 import zipfile
 
 import pytest
-import waitress
-from django.core.wsgi import get_wsgi_application
 
 from annotation.errors import Refused
 from annotation.exporting import rows
@@ -67,19 +64,15 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
     )
 
 
-def test_a_download_that_breaks_half_way_does_not_look_complete(transactional_db, study, admin, monkeypatch):
+def test_a_download_that_breaks_half_way_does_not_look_complete(site_url, study, admin, monkeypatch):
     add_posts(study, 3)
     monkeypatch.setattr(rows, "CHUNK_SIZE", 1)
     build_rows = iter([rows.build_rows, None])
     monkeypatch.setattr(rows, "build_rows", lambda *arguments: next(build_rows)(*arguments))
-    server = waitress.create_server(get_wsgi_application(), host="127.0.0.1", port=0, threads=1)
-    threading.Thread(target=server.run, daemon=True).start()
-    connection = http.client.HTTPConnection("127.0.0.1", server.effective_port, timeout=30)
+    connection = http.client.HTTPConnection(site_url.removeprefix("http://"), timeout=30)
     cookie = client_of(admin).cookies["sessionid"].value
     connection.request("GET", f"/api/studies/{study.id}/export/", headers={"Cookie": f"sessionid={cookie}"})
     answer = connection.getresponse()
     assert answer.status == 200
     with pytest.raises(http.client.IncompleteRead):
         answer.read()
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(server.close)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 from django.core.management import call_command
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from annotation.models import Study
 from annotation.studies.actions import create_study
@@ -13,7 +13,11 @@ from tests.support.cast import join
 from tests.support.routes import furnish
 from tests.support.servers import Postgres, Redis, require
 from tests.support.site import Site
+from tests.support.web_server import serving
 from xenoweb.demo.study import set_up_demo
+
+# Long, so that a busy machine fails no test.
+BROWSER_TIMEOUT_MS = 60_000
 
 
 @pytest.fixture
@@ -78,9 +82,16 @@ def any_site(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture
+def site_url(transactional_db):
+    with serving() as url:
+        yield url
+
+
 @pytest.fixture(scope="session")
 def chromium():
     require(chromium_path(), "Chromium")
+    expect.set_options(timeout=BROWSER_TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path())
 
@@ -102,7 +113,7 @@ def new_page(chromium):
 
         def open_page(base_url, **options):
             context = contexts.enter_context(chromium.new_context(base_url=base_url, **options))
-            context.set_default_timeout(60_000)
+            context.set_default_timeout(BROWSER_TIMEOUT_MS)
             context.on("page", watch)
             return context.new_page()
 
