@@ -36,8 +36,10 @@ ENCODINGS = {
     "cp1251": "Cyrillic (Windows)",
     "cp1253": "Greek (Windows)",
     "cp1254": "Turkish (Windows)",
+    "cp1255": "Hebrew (Windows)",
     "cp1256": "Arabic (Windows)",
     "cp932": "Japanese (Windows)",
+    "cp949": "Korean (Windows)",
     "gb18030": "Chinese (simplified)",
 }
 
@@ -83,4 +85,4 @@ def meanings_in(pairs: Iterable[str]) -> dict[str, str]:
 
 def without_flags(message: str) -> str:
     """Messages name the command's options, such as "(--sheet)", which mean nothing on a page."""
-    return re.sub(r" \(--[a-z -]+\)", "", message)
+    return re.sub(r" \(--[\w -]+\)", "", message)

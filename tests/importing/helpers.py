@@ -3,10 +3,17 @@ from pathlib import Path
 
 from annotation.importing.actions import start_import, upload_file
 from annotation.importing.options import Options
+from annotation.importing.reading import read_records
 from annotation.jobs.worker import run_to_end
 from annotation.models import Post
 
 SAMPLES = Path(__file__).with_name("samples")
+
+
+def read_content(folder, content, notes=None, **options):
+    path = folder / "file"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return list(read_records(path, "file", Options(**options), notes))
 
 
 def queue_import(study, content, name="posts.csv", **options):

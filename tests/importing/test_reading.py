@@ -7,6 +7,7 @@ import lzma
 import tarfile
 import zipfile
 from datetime import UTC, datetime
+from functools import partial
 
 import openpyxl
 import pytest
@@ -15,9 +16,8 @@ from hypothesis import strategies as st
 
 from annotation.errors import Refused
 from annotation.importing.formats import json_values, unpacking
-from annotation.importing.reading import Options, read_records
 from annotation.importing.records import Notes
-from tests.importing.helpers import SAMPLES
+from tests.importing.helpers import SAMPLES, read_content
 
 TABLE = 'id,text\n1,"Café, olé"\n2,Señora\n'
 POSTS = [("1", "Café, olé"), ("2", "Señora")]
@@ -32,12 +32,7 @@ def notes():
 
 @pytest.fixture
 def read(tmp_path, notes):
-    def read_content(content, **options):
-        path = tmp_path / "file"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_records(path, "file", Options(**options), notes))
-
-    return read_content
+    return partial(read_content, tmp_path, notes=notes)
 
 
 def pairs(records):
@@ -110,7 +105,7 @@ BAD_FILES = {
     "row 2: a quote is not closed": 'id,text\n1,"open\n2,"b"\n',
     "row 2: there are 3 cells": "id,text\n1,one, two\n",
     "row 3: only 1 of the 2 cells": "id,text\n1,one\ntwo\n",
-    "line 2: there is a NUL": "id,text\n1,a\0\n",
+    "line 2: there is a NUL": "text\nA post with one stray\0 byte in it\n",
     "line 1: there is a NUL": '{"text": "a\\u0000"}',
     "line 2: there is half of a character": '{"text": "a"}\n{"text": "cut \\ud83d"}',
     "line 2: the JSON is broken": '{"text": "a"}\n{"text": "b',
@@ -124,14 +119,14 @@ BAD_FILES = {
     "holds no CSV": zipped({"photo.jpg": "x"}),
     "is empty": "",
     "holds no posts": "id,text\n",
-    "character set is unknown": b"text\n\x81\x8d\n",
+    "is not text": b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n",
     "first row is already a post": "Good morning\nGood night\n",
     "Several sheets": workbook(One=[["text"], ["a"]], Two=[["text"], ["b"]]),
     "row 2: a cell shows the error #NAME": workbook(One=[["text"], ["#NAME?"]]),
     'column "coding" looks like labels': "text,coding\na,xeno\nb,not xenophobic\n",
     'label "-1"': "text,label\na,-1\n",
     "could be 02 January 2024 or 01 February 2024": "text,date\na,01/02/2024\n",
-    "damaged or in another set": ("text\n" + "é\n" * 50_000).encode() + b"\xe9 \n",
+    "damaged, cut off or in another set": ("text\n" + "é\n" * 50_000).encode() + b"\xe9 \n",
 }
 
 
@@ -172,10 +167,6 @@ def test_a_lone_text_column_keeps_its_commas(read):
 def test_a_post_that_is_just_a_column_name_is_not_taken_for_the_header(read):
     with pytest.raises(Refused, match="no text column among n, words"):
         read("n,words\n1,hello\n2,post\n3,bye\n")
-
-
-def test_windows_text_is_recognised_after_a_long_plain_start(read):
-    assert read(("text\n" + "plain\n" * 30_000 + "“Olé”\n").encode("cp1252"))[-1].text == "“Olé”"
 
 
 def test_entities_are_decoded_once(read):

@@ -5,23 +5,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from annotation.errors import Refused
 from annotation.importing.options import ENCODINGS, Options
 from annotation.importing.records import Notes
 
-# Of those that fit, the first wins: nearly any bytes are valid in the last.
-CANDIDATES = ["utf_32", "utf_16", "utf_8", "cp1252"]
-SAMPLE_BYTES = 64 * 1024
-ADVICE = "Save it as UTF-8, or choose its character set (--encoding)."
+# chardet reports ASCII and Latin-1 as Windows-1252, and with them it favours that set over its look-alikes.
+CANDIDATES = [*ENCODINGS, "utf_8_sig", "utf_16", "utf_16_be", "utf_32", "ascii", "latin_1"]
+# Its wrong guesses at English with a few accents stay below this.
+CONFIDENT = 0.2
+SAMPLE_BYTES = 16 * 1024
+LINE_BYTES = 1024
+ADVICE = "Save it as UTF-8, or choose its character set"
 
 
 @contextmanager
 def open_text(path: Path, options: Options, notes: Notes) -> Iterator[TextIO]:
-    encoding = options.encoding or encoding_of(path)
-    if encoding == "cp1252" and not options.encoding:
-        notes.add(f"The text was read as {ENCODINGS[encoding]}. If letters look wrong, choose another set")
+    encoding = options.encoding or encoding_of(telling_lines(path), notes)
     try:
         with path.open(encoding=encoding, newline="") as file:
             if file.read(1) != "\ufeff":
@@ -29,23 +30,44 @@ def open_text(path: Path, options: Options, notes: Notes) -> Iterator[TextIO]:
             yield file
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "ignore")[-40:]
-        raise Refused(f"A character after {before!r} is damaged or in another set. {ADVICE}") from None
+        character = f"A character after {before!r}" if before else "A character"
+        raise Refused(f"{character} is damaged, cut off or in another set. {ADVICE} (--encoding).") from None
 
 
-def encoding_of(path: Path) -> str:
-    # Posts are full of emoji and slang, so Unicode is never ruled out for looking untidy.
-    matches = from_bytes(telling_sample(path), cp_isolation=CANDIDATES, threshold=100, enable_fallback=False)
-    fitting = [encoding for match in matches for encoding in match.could_be_from_charset]
-    if not fitting:
-        raise Refused(f"It is not a text file, or its character set is unknown. {ADVICE}")
-    return min(fitting, key=CANDIDATES.index)
-
-
-def telling_sample(path: Path) -> bytes:
-    """The first block that is not plain ASCII, ending between characters."""
+def telling_lines(path: Path) -> bytes:
+    """The first line and those that are not plain ASCII, since chardet weighs only the start of its input."""
     with path.open("rb") as file:
-        while (sample := file.read(SAMPLE_BYTES)) and sample.isascii():
-            pass
-        while not sample[-2:].isascii() and len(sample) < 2 * SAMPLE_BYTES and (more := file.read(2)):
-            sample += more
-    return sample
+        sample = file.readline(LINE_BYTES)
+        while len(sample) < SAMPLE_BYTES and (line := file.readline(LINE_BYTES)):
+            if not line.isascii() or b"\0" in line:
+                sample += line
+    return sample[:SAMPLE_BYTES]
+
+
+def encoding_of(sample: bytes, notes: Notes) -> str:
+    guess = chardet.detect(
+        sample, include_encodings=CANDIDATES, prefer_superset=True, compat_names=False, no_match_encoding=None
+    )
+    encoding = (guess["encoding"] or "").replace("-", "_")
+    if encoding.startswith("utf"):
+        return encoding
+    if encoding not in ENCODINGS:
+        raise Refused(f"It is damaged, is not text, or its character set is unknown. {ADVICE} (--encoding).")
+    if not sample.isascii():
+        refuse_if_doubtful(sample, encoding, guess["confidence"])
+        notes.add(f"The text was read as {ENCODINGS[encoding]}")
+    return encoding
+
+
+def refuse_if_doubtful(sample: bytes, encoding: str, confidence: float) -> None:
+    """Nearly any bytes are valid in the older sets, so a wrong guess would garble posts without an error."""
+    from ftfy import fix_encoding
+
+    text = sample.decode(encoding, "ignore")
+    if fix_encoding(text) != text:
+        raise Refused(f"Part of it is UTF-8, and part is damaged or in another set. {ADVICE} (--encoding).")
+    if confidence < CONFIDENT and text != sample.decode("cp1252", "ignore"):
+        raise Refused(
+            f"Its character set is unclear: it may be {ENCODINGS[encoding]}, another set, or damaged UTF-8. "
+            f"{ADVICE} (--encoding {encoding})."
+        )
