@@ -132,8 +132,7 @@ def start_collection(*, collection: Collection, by: Member | None) -> Job:
     study = lock_study(collection.study)
     collection.refresh_from_db()
     check_not_running(collection)
-    if collection.source == Collection.Source.X and not collection.token:
-        raise Refused("This collection has no token yet. Enter the bearer token from X's developer console.")
+    check_token(collection)
     run = unfinished_run(collection) or new_run(collection)
     title = f"Collecting “{collection.name}”"
     run.job = queue.enqueue(study=study, kind="collect", title=title, by=by, lane=LANE, run=run.id)
@@ -158,6 +157,11 @@ def new_run(collection: Collection) -> CollectionRun:
 def check_not_running(collection: Collection) -> None:
     if collection.runs.filter(job__state__in=Job.UNFINISHED).exists():
         raise Conflict(f"“{collection.name}” is running. Wait for it to end, or cancel it.")
+
+
+def check_token(collection: Collection) -> None:
+    if collection.source == Collection.Source.X and not collection.token:
+        raise Refused("This collection has no token. Enter the bearer token from X's developer console.")
 
 
 def start_due_collections() -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from annotation.collecting.actions import check_token
 from annotation.collecting.budget import next_request
 from annotation.collecting.mastodon_client import MastodonClient
 from annotation.collecting.terms import Page, TryLater, cost_of
@@ -39,6 +40,8 @@ def run_collection(job: Job) -> dict[str, Any]:
 
 def fetch_pages(job: Job, run: CollectionRun) -> None:
     collection = run.collection
+    # A restored site has the job, but not the token.
+    check_token(collection)
     client = XClient(collection) if collection.source == Collection.Source.X else MastodonClient(collection)
     searches = list(run.searches.all())
     while request := next_request(collection, searches, run.unanswered):

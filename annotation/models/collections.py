@@ -15,7 +15,7 @@ class Collection(models.Model):
     name = models.CharField(max_length=100)
     source = models.CharField(max_length=8, choices=Source)
     server = models.CharField(max_length=200, blank=True)
-    # A secret. Only the clients in `annotation.collecting` may read it.
+    # A secret. Only the clients in `annotation.collecting` may read it, and backups leave it out.
     token = models.TextField(blank=True)
     topical_keywords = models.JSONField(default=list)
     neutral_keywords = models.JSONField(default=list)

@@ -50,4 +50,6 @@ def fill():
 
 def show():
     rows = {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in models()}
+    for collection in rows["annotation.Collection"]:
+        del collection["token"]  # Left out of backups.
     print(json.dumps(rows, default=repr, sort_keys=True))

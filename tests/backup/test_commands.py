@@ -78,6 +78,13 @@ def test_every_table_survives_the_way_to_postgresql_and_back(original, postgres,
     assert stat.S_IMODE(original.backup.stat().st_mode) == 0o600
 
 
+def test_a_backup_leaves_out_the_tokens_for_collecting(original, tmp_path):
+    restored = Site(tmp_path)
+    restored.run("restore", original.backup)
+    show_token = "from annotation.models import Collection; print(bool(Collection.objects.get().token))"
+    assert (original.python(show_token), restored.python(show_token)) == ("True\n", "False\n")
+
+
 def test_a_site_that_was_only_started_takes_one_restore(original, empty_site):
     empty_site.run("admin-link")
     empty_site.run("restore", original.backup)

@@ -33,7 +33,7 @@ def test_the_api_defines_and_starts_a_collection(admin, expert, x):
     made = client.post(path, {"name": "Pilot", "source": "x", "cap": 40}, "application/json").json()
     assert (made["cost"], made["country"], made["has_token"]) == ("0.20", "US", False)
     one = f"{path}{made['id']}/"
-    assert "no token yet" in client.post(f"{one}start/").json()["detail"]
+    assert "has no token" in client.post(f"{one}start/").json()["detail"]
     assert client.patch(one, {"token": TOKEN}, "application/json").json()["has_token"]
     assert client.post(f"{one}start/").status_code == 202
     assert client.patch(one, {"cap": 500}, "application/json").status_code == 409

@@ -176,6 +176,17 @@ def test_a_weekly_collection_waits_for_its_first_start_and_makes_up_no_weeks(col
     assert (Collection.objects.get().next_run_at - timezone.now()).days == 5
 
 
+def test_a_restored_collection_asks_for_its_token_and_goes_on_with_it(collection, admin, x):
+    job = start_collection(collection=collection, by=admin)
+    Collection.objects.update(token="")
+    assert "Enter the bearer token" in work_on(job).error
+    assert not x.requests
+    page = client_of(admin).get(f"/studies/{admin.study_id}/collections/{collection.id}/")
+    assert "Backups leave it out" in page.text
+    save_collection(collection=collection, by=admin, token=TOKEN)
+    assert collect(collection).result["added"]
+
+
 def test_tokens_show_nowhere(collection, admin, x, caplog):
     caplog.set_level(logging.DEBUG)
     client = client_of(admin)

@@ -16,7 +16,7 @@ import orjson
 from django.db import connection
 
 from annotation.bulk import insert_rows
-from xenoweb.backup.schema import Table, columns_of
+from xenoweb.backup.schema import SECRET_COLUMNS, Table, columns_of
 
 Conversions = Mapping[str, Callable[[Any], Any]]
 
@@ -38,10 +38,9 @@ BATCH_BYTES = 2**20
 
 def dump_table(table: Table, file: IO[bytes]) -> None:
     quote = connection.ops.quote_name
-    columns = ", ".join(map(quote, columns_of(table)))
-    query = (
-        f"SELECT {columns} FROM {quote(table._meta.db_table)} ORDER BY {quote(str(table._meta.pk.column))}"
-    )
+    name = table._meta.db_table
+    columns = ["''" if (name, column) in SECRET_COLUMNS else quote(column) for column in columns_of(table)]
+    query = f"SELECT {', '.join(columns)} FROM {quote(name)} ORDER BY {quote(str(table._meta.pk.column))}"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         rows = cursor.stream(query) if connection.vendor == "postgresql" else cursor.execute(query)
         # A stream that is left open, when the disk fills, would hold the connection for ever.

@@ -18,6 +18,8 @@ Table = type[Model]
 # Signed-in browsers, failed sign-ins and running workers mean nothing to a restored site.
 PASSING_APPS = ("sessions", "axes")
 PASSING_TABLES = ("annotation_worker",)
+# Backups travel, and a token for X spends money. By table and column.
+SECRET_COLUMNS = {("annotation_collection", "token")}
 # A site that was only started has rows here: Django's own, and the link for its first admin.
 SELF_FILLING_TABLES = ("django_content_type", "auth_permission", "annotation_invitation")
 
