@@ -22,6 +22,7 @@ POST_COLUMNS: dict[str, type] = {
     "duplicate_of": int,
     "imported_label": str,
     "erased": bool,
+    "erased_key": str,
 }
 REVIEW_COLUMNS: dict[str, type] = dict.fromkeys(
     ("review_label", "reviewer", "review_reason", "reviewer_discipline"), str

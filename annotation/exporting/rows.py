@@ -28,6 +28,7 @@ POST_FIELDS = (
     "same_as",
     "imported_label",
     "erased",
+    "key",
 )
 JUDGEMENT_FIELDS = ("post", "value", "seconds", "guidelines_version", "model_visible")
 
@@ -76,6 +77,7 @@ def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dic
             "duplicate_of": post.same_as,
             "imported_label": post.imported_label or None,
             "erased": post.erased,
+            "erased_key": post.key if post.erased and post.source_id is None else None,
             "labels": list(labels[post.id].values()) if post.id in labels else [],
             "review": reviews.get(post.id),
         }

@@ -1,5 +1,6 @@
 """Reading Xenoweb's own exports, which come back exactly as they were stored."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -18,6 +19,7 @@ from annotation.importing.rows import RowReader
 from annotation.models import Status
 
 OWN_COLUMNS = {"post_number", "text", "status", "imported_label"}
+TEXT_KEY = re.compile("text:[0-9a-f]{32}")
 
 
 class OwnRowReader(RowReader):
@@ -30,9 +32,10 @@ class OwnRowReader(RowReader):
             row = {name: restore(cell) for name, cell in row.items()}
         record = super().record(row, place)
         record.exported = True
-        # An erased post without an id could never be recognised again.
-        erased = cells.as_text(row.get("erased")).lower() in ("true", "1") and not record.text
-        record.erased = erased and record.source_id is not None
+        if cells.as_text(row.get("erased")).lower() in ("true", "1") and not record.text:
+            if record.source_id is None and TEXT_KEY.fullmatch(cells.as_text(row.get("erased_key"))):
+                record.erased_key = row["erased_key"]
+            record.erased = bool(record.source_id or record.erased_key)
         record.number = whole_number(row.get("post_number"))
         record.copy_of = whole_number(row.get("duplicate_of"))
         return record

@@ -40,6 +40,8 @@ class Record:
     # These come only from Xenoweb's own exports.
     exported: bool = False
     erased: bool = False
+    # What an erased post without an id is known by, since its text is gone.
+    erased_key: str = ""
     # The post's number in the exporting study, and that of the post whose near-copy it is.
     number: int | None = None
     copy_of: int | None = None
@@ -48,7 +50,7 @@ class Record:
     def key(self) -> str:
         """The value of `Post.key`."""
         if self.source_id is None:
-            return "text:" + digest(" ".join(self.text.split()))
+            return self.erased_key or "text:" + digest(" ".join(self.text.split()))
         if len(self.source_id) > LONGEST_ID_IN_A_KEY:
             return "long:" + digest(self.source_id)
         return "id:" + self.source_id

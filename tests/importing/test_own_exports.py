@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.erasing.actions import erase_post
 from annotation.exporting.actions import export_study
 from annotation.exporting.table import Selection
 from annotation.importing.records import Record
@@ -73,3 +74,17 @@ def test_a_studys_own_export_adds_nothing_to_it(worked_study, expert, format):
     assert run_import(worked_study, content)["repeated"] == len(TEXTS)
     assert judgements(worked_study) == before
     assert not worked_study.members.filter(user=None).exists()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_erased_posts_without_ids_come_back_once_and_stay_erased(study, format):
+    content = "text,rater,label\nFirst,Expert 1,1\nSecond,Expert 1,0\n"
+    run_import(study, content)
+    for post in Post.objects.of(study):
+        erase_post(study=study, by=None, post=post)
+    new = create_study(name="New")
+    run_import(new, exported(study, format))
+    assert judgements(new) == judgements(study)
+    assert run_import(study, exported(new, format))["repeated"] == 2
+    assert run_import(new, content)["repeated"] == 2
+    assert posts_of(new, *FIELDS) == posts_of(study, *FIELDS)
