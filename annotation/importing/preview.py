@@ -12,10 +12,9 @@ from annotation.errors import Refused
 from annotation.importing.cells import as_text
 from annotation.importing.columns import shortened
 from annotation.importing.formats.sheets import SheetNeeded
-from annotation.importing.formats.unpacking import Unpacker
 from annotation.importing.meanings import Meanings, label_value
 from annotation.importing.options import NONE, Options, without_flags
-from annotation.importing.reading import SAMPLE_ROWS, open_reader, records_of
+from annotation.importing.reading import SAMPLE_ROWS, open_reader, records_of, table_files
 from annotation.importing.records import Notes, Record
 from annotation.importing.rows import RowReader
 from annotation.models import Upload
@@ -59,8 +58,8 @@ def preview_file(path: Path, name: str, options: Options) -> Preview:
     preview, notes = Preview(), Notes()
     values: Counter[str] = Counter()
     try:
-        for file, file_name in Unpacker(notes).files(path, name):
-            with open_reader(file, file_name, options, notes) as reader:
+        for file in table_files(path, name, notes):
+            with open_reader(file, options, notes) as reader:
                 describe_columns(preview, reader)
                 count_labels(reader, values)
                 preview.labels = label_values(values, options)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from annotation.errors import Refused
 from annotation.importing.cells import as_text
@@ -12,10 +13,11 @@ from annotation.importing.formats import tools, tweets
 from annotation.importing.formats.delimited import read_delimited
 from annotation.importing.formats.json_rows import read_json
 from annotation.importing.formats.json_values import START
+from annotation.importing.formats.long_posts import LongPosts
 from annotation.importing.formats.sheets import read_parquet, read_workbook
 from annotation.importing.formats.table import Row, Table
 from annotation.importing.formats.text import open_text
-from annotation.importing.formats.unpacking import Unpacker, first_bytes, is_workbook
+from annotation.importing.formats.unpacking import X_ARCHIVE_LONG_POSTS, Unpacker, first_bytes, is_workbook
 from annotation.importing.limits import MAX_COLUMNS, MAX_ROWS
 from annotation.importing.options import Options
 from annotation.importing.own_rows import OWN_COLUMNS, OwnRowReader
@@ -27,24 +29,45 @@ __all__ = ["Options", "read_records"]
 SAMPLE_ROWS = 1000
 
 
+class TableFile(NamedTuple):
+    """A file that is already unpacked."""
+
+    path: Path
+    name: str
+    long_posts: LongPosts
+
+
 def read_records(
     path: Path | str, name: str, options: Options | None = None, notes: Notes | None = None
 ) -> Iterator[Record]:
     """In file order, with repeats and empty texts. Raises Refused, possibly after some records."""
     options, notes = options or Options(), notes or Notes()
     count = 0
-    for file, file_name in Unpacker(notes).files(Path(path), name):
+    for file in table_files(Path(path), name, notes):
         try:
-            with open_reader(file, file_name, options, notes) as reader:
-                for record in records_of(reader, f" of {file_name}" if file_name not in name else ""):
+            with open_reader(file, options, notes) as reader:
+                for record in records_of(reader, f" of {file.name}" if file.name not in name else ""):
                     count += 1
                     if count > MAX_ROWS:
                         raise Refused(f"It has more than {MAX_ROWS:,} rows. Split it.")
                     yield record
         except Refused as refusal:
-            raise Refused(f"{file_name} cannot be read. {refusal}") from None
+            raise Refused(f"{file.name} cannot be read. {refusal}") from None
     if not (count or options.every_row):
         raise Refused(f"{name} holds no posts.")
+
+
+def table_files(path: Path, name: str, notes: Notes) -> Iterator[TableFile]:
+    long_posts = LongPosts()
+    for unpacked, file_name in Unpacker(notes).files(path, name):
+        if unpacked != path and X_ARCHIVE_LONG_POSTS.search(file_name):
+            try:
+                with open_text(unpacked, Options(encoding="utf_8"), notes) as file:
+                    long_posts.read(file)
+            except Refused as refusal:
+                raise Refused(f"{file_name} cannot be read. {refusal}") from None
+        else:
+            yield TableFile(unpacked, file_name, long_posts)
 
 
 def records_of(reader: RowReader, of_file: str = "") -> Iterator[Record]:
@@ -68,12 +91,11 @@ def records_of(reader: RowReader, of_file: str = "") -> Iterator[Record]:
 
 
 @contextmanager
-def open_reader(path: Path, name: str, options: Options, notes: Notes) -> Iterator[RowReader]:
-    """For a file that is already unpacked."""
-    with open_table(path, options, notes) as table:
+def open_reader(file: TableFile, options: Options, notes: Notes) -> Iterator[RowReader]:
+    with open_table(file.path, options, notes) as table:
         head = list(islice(table.rows, SAMPLE_ROWS))
         columns = set(table.columns).union(*(row for _, row in head))
-        table.rows = in_plain_terms(chain(head, table.rows), columns, name)
+        table.rows = file.long_posts.completed(in_plain_terms(chain(head, table.rows), columns, file.name))
         head = list(islice(table.rows, SAMPLE_ROWS))
         sample = [row for _, row in head]
         # A program's columns may have been renamed.

@@ -1,4 +1,5 @@
 import io
+import zipfile
 from pathlib import Path
 
 from annotation.importing.actions import start_import, upload_file
@@ -8,6 +9,14 @@ from annotation.jobs.worker import run_to_end
 from annotation.models import Post
 
 SAMPLES = Path(__file__).with_name("samples")
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def read_content(folder, content, notes=None, **options):

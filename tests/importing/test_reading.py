@@ -5,7 +5,6 @@ import io
 import json
 import lzma
 import tarfile
-import zipfile
 from datetime import UTC, datetime
 from functools import partial
 
@@ -17,7 +16,7 @@ from hypothesis import strategies as st
 from annotation.errors import Refused
 from annotation.importing.formats import json_values, unpacking
 from annotation.importing.records import Notes
-from tests.importing.helpers import SAMPLES, read_content
+from tests.importing.helpers import SAMPLES, read_content, zipped
 
 TABLE = 'id,text\n1,"Café, olé"\n2,Señora\n'
 POSTS = [("1", "Café, olé"), ("2", "Señora")]
@@ -37,14 +36,6 @@ def read(tmp_path, notes):
 
 def pairs(records):
     return [(record.source_id, record.text) for record in records]
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def tarred(name, content):

@@ -31,6 +31,8 @@ def rows_in(value: Any, line: int) -> Iterator[Row]:
         yield {"text": value}
     elif not isinstance(value, dict):
         raise Refused(f'In line {line}: each post should be a JSON object, such as {{"text": "…"}}.')
+    elif "noteTweet" in value:
+        raise Refused("It holds only the text of long posts. Zip it together with tweets.js.")
     elif tools.is_label_studio_task(value):
         yield tools.label_studio_row(value)
     elif tools.is_prodigy_task(value):

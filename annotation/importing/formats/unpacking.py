@@ -30,6 +30,7 @@ DATA_SUFFIXES = {
 LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 DOCUMENTATION = re.compile(r"(^|/)(readme|licen[cs]e)[^/]*$", re.IGNORECASE)
 X_ARCHIVE_POSTS = re.compile(r"(^|/)tweets?(-part\d+)?\.js$")
+X_ARCHIVE_LONG_POSTS = re.compile(r"(^|/)note-tweet(-part\d+)?\.js$")
 DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
@@ -109,7 +110,7 @@ class Unpacker:
         names = sorted(name for name in names if not LITTER.search(name))
         # X's archive also holds private messages and much else, which must stay out.
         if posts := [name for name in names if X_ARCHIVE_POSTS.search(name)]:
-            return posts
+            return [name for name in names if X_ARCHIVE_LONG_POSTS.search(name)] + posts
         wanted = []
         for name in names:
             if PurePosixPath(name).suffix.lower() in DATA_SUFFIXES and not DOCUMENTATION.search(name):
