@@ -1,12 +1,12 @@
 """From a post as its service sends it to a record. Nothing about its author is kept."""
 
 from datetime import datetime
-from html.parser import HTMLParser
 from typing import Any
 
 from django.utils.dateparse import parse_datetime
 
 from annotation.importing.cells import clean_text
+from annotation.importing.formats.toots import status_text
 from annotation.importing.formats.tweets import tweet_row
 from annotation.importing.limits import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 from annotation.importing.records import Record
@@ -26,15 +26,10 @@ def tweet_record(tweet: dict[str, Any]) -> Record:
 
 def status_record(status: Any) -> Record:
     status = status.get("reblog") or status
-    parser = PlainText()
-    parser.feed(status["content"])
-    parser.close()
-    # The content warning is part of what the author wrote.
-    parts = [status.get("spoiler_text"), "".join(parser.pieces).strip()]
     posted_at = status.get("created_at")
     return Record(
         source_id=storable(status["uri"], MAX_ID_LENGTH),
-        text=storable("\n\n".join(filter(None, parts)), MAX_TEXT_LENGTH),
+        text=storable(status_text(status), MAX_TEXT_LENGTH),
         language=storable(status.get("language"), MAX_LANGUAGE_LENGTH),
         posted_at=posted_at if isinstance(posted_at, datetime) else None,
     )
@@ -43,15 +38,3 @@ def status_record(status: Any) -> Record:
 def storable(value: Any, limit: int) -> str:
     """A file with a broken character is refused and corrected. Nobody can correct a page that is paid for."""
     return str(value or "").replace("\0", "").encode(errors="replace").decode()[:limit]
-
-
-class PlainText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: Any) -> None:
-        self.pieces.append({"p": "\n\n", "br": "\n", "li": "\n"}.get(tag, ""))
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data)

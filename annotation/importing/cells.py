@@ -13,9 +13,11 @@ from annotation.importing.limits import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 
 # Without its semicolon, "&copy" is more likely a part of a link.
 ENTITY = re.compile(r"&#(5[56]\d{3});&#(5[67]\d{3});|&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
-ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d|\d[.,]\d+[eE]\d\d|\d{16,}[.,]0+")
-# What people write to keep a spreadsheet from rounding an id, and what pandas adds to whole numbers.
-DRESSED_ID = re.compile(r"'(\d+)|=\"(\d+)\"|(\d+)\.0")
+ROUNDED_ID = re.compile(
+    r"\d(?:[.,]\d+)?[eE]\+\d\d|\d[.,]\d+[eE]\d\d|\d{16,}[.,]0+|\d{1,3}(?:[.,\s]\d{3}){5,}"
+)
+# What people and rtweet write so that a spreadsheet keeps an id, and what pandas adds to whole numbers.
+DRESSED_ID = re.compile(r"'(\d+)|=\"(\d+)\"|(\d+)\.0|x(\d{16,})")
 # A spreadsheet keeps this many digits of a number.
 EXACT_DIGITS = 15
 
@@ -37,6 +39,11 @@ def as_text(cell: Any) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 10**EXACT_DIGITS:
         return str(int(cell))
+    if isinstance(cell, bytes):
+        try:
+            return as_text(cell.decode())
+        except UnicodeDecodeError:
+            raise Refused("a cell holds bytes that are not UTF-8 text.") from None
     if isinstance(cell, list | dict):
         raise Refused("a list or an object stands where one value should. Check the columns.")
     if type(cell).__name__ == "CellError":
@@ -84,7 +91,7 @@ def clean_id(cell: Any) -> str | None:
     if ROUNDED_ID.fullmatch(text):
         return None
     if dressed := DRESSED_ID.fullmatch(text):
-        return dressed[1] or dressed[2] or dressed[3]
+        return next(filter(None, dressed.groups()))
     return "" if text in ("NA", "N/A", "NaN", "nan", "null", "NULL", "None") else text
 
 

@@ -10,13 +10,13 @@ from annotation.importing.options import COLUMN_ROLES, NONE, Options
 # Simplified, and best first.
 USUAL_NAMES = {
     "text": "fulltext text tweettext posttext tweet rawcontent content post body message commenttext "
-    "comment sentence texto texte tweets posts texts",
+    "sentence texto texte tweets posts texts comment",
     "id": "tweetid idstr statusid postid sourceid commentid messageid textid id",
     "label": "label finallabel goldlabel class labels xenophobic isxenophobic xenophobia xeno annotation "
     "choice etiqueta clase",
     "rater": "annotator rater annotatorid raterid annotatorname ratername coder coderid expert labeller "
     "labeler workerid",
-    "date": "createdat postedat date datetime timestamp created published fecha",
+    "date": "createdat postedat date datetime timestamp created createdutc published fecha",
     "language": "language lang idioma",
     "platform": "platform",
     "discipline": "discipline",

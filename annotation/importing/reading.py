@@ -27,6 +27,18 @@ from annotation.importing.rows import RowReader
 __all__ = ["Options", "read_records"]
 
 SAMPLE_ROWS = 1000
+# By how the file starts.
+NOT_TABLES = {
+    ("```", "//"): "In line 1: a code fence or a comment comes before the data. Remove it.",
+    ("{\\rtf",): "It is formatted text (RTF). Save it as plain text.",
+    (
+        "<!doctype",
+        "<html",
+        "<table",
+        "<?xml",
+    ): "It is a web page or XML. Download the data itself, or save it as CSV.",
+    ("version https://git-lfs",): "It is only a pointer to a file in Git LFS. Download the file itself.",
+}
 
 
 class TableFile(NamedTuple):
@@ -118,8 +130,9 @@ def open_table(path: Path, options: Options, notes: Notes) -> Iterator[Table]:
             start = file.tell()
             opening = file.read(4096)
             file.seek(start)
-            if opening.startswith(("```", "//")):
-                raise Refused("In line 1: a code fence or a comment comes before the data. Remove it.")
+            for starts, problem in NOT_TABLES.items():
+                if opening.lower().startswith(starts):
+                    raise Refused(problem)
             yield read_json(file, notes) if START.match(opening) else read_delimited(file, options)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotation.errors import Refused
 from annotation.importing import cells
-from annotation.importing.columns import Layout, guess_layout, listed, shortened, simplified
+from annotation.importing.columns import Layout, find_column, guess_layout, listed, shortened, simplified
 from annotation.importing.dates import Dates
 from annotation.importing.formats.table import Row, Table
 from annotation.importing.formats.tweets import objects_in
@@ -15,6 +15,7 @@ from annotation.importing.options import NONE, Options
 from annotation.importing.records import Notes, Opinion, Record
 
 LABEL_LIKE_NAME = re.compile("label|class|xeno|annotations?$|verdict|gold|category|target")
+TEXT_LIKE_NAME = re.compile("(?<!con)text$|(tweet|post|content|message|sentence)$")
 # X's own flags and counts are often all 0 and 1.
 FLAG_NAME = re.compile("count$|^(truncated|favorited|retweeted|possiblysensitive|isquotestatus|erased)$")
 
@@ -49,17 +50,33 @@ class RowReader:
             raise Refused(
                 f'There is no column "{shortened(self.layout.missing[0])}" among {listed(columns)}.'
             )
-        if "text" not in self.columns:
-            advice = "Choose the column that holds the posts (--text-column)"
-            if not self.options.no_header:
-                advice += ", or say that the first row is already a post (--no-header)"
-            raise Refused(f"There is no text column among {listed(columns)}. {advice}.")
+        self.check_text_column()
         if self.options.every_row or self.options.label_column == NONE:
             return
         used = {*self.columns.values(), *self.layout.raters, "labels"}
         for name in columns:
             if name not in used:
                 self.check_unused_column(name)
+
+    def check_text_column(self) -> None:
+        columns, text_column = self.table.columns, self.columns.get("text")
+        advice = "Choose the column that holds the posts (--text-column)"
+        if text_column is None:
+            if len(columns) == 1 and find_column("text", re.split("[,;\t]", columns[0])):
+                raise Refused(
+                    f'The cells are all in one column, "{shortened(columns[0])}". '
+                    "Use the original file, or split them with Text to Columns in a spreadsheet."
+                )
+            if not self.options.no_header:
+                advice += ", or say that the first row is already a post (--no-header)"
+            raise Refused(f"There is no text column among {listed(columns)}. {advice}.")
+        # A comment may be a post, or a rater's remark on one.
+        if simplified(text_column) == "comment" and not self.options.text_column:
+            for name in columns:
+                if TEXT_LIKE_NAME.search(simplified(name)):
+                    raise Refused(
+                        f'The posts could be in "{text_column}" or in "{shortened(name)}". {advice}.'
+                    )
 
     def check_unused_column(self, name: str) -> None:
         values = {str(cell).strip()[:100] for cell in self.sampled(name)}
@@ -137,6 +154,11 @@ class RowReader:
         entries = self.entries(row)
         label = self.meanings.of(self.cell(row, "label"))
         if cells.as_text(self.cell(row, "rater")).strip():
+            if label and not (record.text or self.cell(row, "id")):
+                raise Refused(
+                    "there is a rater's label, but no post. If cells are merged or left empty to mean "
+                    '"as above", repeat the post in each row.'
+                )
             entries.append({role: self.cell(row, role) for role in ("rater", "label", "discipline")})
         elif label == UNSURE:
             self.notes.add('Posts marked "unsure" without a rater were left unlabelled', record.place)

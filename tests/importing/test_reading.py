@@ -102,7 +102,7 @@ BAD_FILES = {
     "line 2: the JSON is broken": '{"text": "a"}\n{"text": "b',
     "list never ends": '[{"text": "a"},',
     "nested too deeply": '{"text": "a", "x": ' + "[" * 100_000,
-    "a list or an object": '{"text": ["a"]}',
+    "a list or an object": '{"id": 1, "text": ["a"]}',
     "limit is 100,000": "text\n" + "a" * 100_001,
     "file is damaged or cut short .Compressed": gzip.compress(TABLE.encode() * 50)[:-20],
     "file is damaged or cut short .File": zipped({"a.csv": TABLE})[:-30],

@@ -15,6 +15,7 @@ SEPARATORS = "\t;,|"
 # Never in a line, so that the whole line is one cell.
 NO_SEPARATOR = "\0"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+NUMBERED_ROW = re.compile(r"\n\d+\t")
 PLAIN_QUOTES = "If quotation marks in this file are just part of the text, say so (--plain-quotes)."
 
 
@@ -28,13 +29,14 @@ def read_delimited(file: TextIO, options: Options) -> Table:
         dialect = find_dialect(head, options)
     if options.plain_quotes:
         dialect["quoting"] = csv.QUOTE_NONE
-    table = table_of(parse(chain(head, lines), dialect), options)
+    grid = parse(chain(head, lines), dialect)
+    table = table_of(without_joined_rows(grid) if dialect["delimiter"] == "\t" else grid, options)
     table.is_csv = True
     return table
 
 
 def checked_lines(file: TextIO) -> Iterator[str]:
-    number = 0
+    number, first_line = 0, ""
     while line := file.readline(MAX_ITEM_LENGTH):
         number += 1
         if "\0" in line:
@@ -44,7 +46,12 @@ def checked_lines(file: TextIO) -> Iterator[str]:
             )
         if len(line) == MAX_ITEM_LENGTH:
             raise Refused(f"In line {number}: there are more than {MAX_ITEM_LENGTH:,} characters.")
-        yield line
+        first_line = first_line or line
+        # Files that were joined end to end keep their byte order marks, and Windows adds an end mark.
+        if line[0] == "\ufeff" and line[1:] == first_line:
+            yield first_line
+        elif line != "\x1a":
+            yield line
 
 
 def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
@@ -98,3 +105,19 @@ def parse(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[NumberedCel
         else:
             cause = f"a quote is not closed, or is followed by more text. {PLAIN_QUOTES}"
         raise Refused(f"In row {number + 1}: {cause}") from None
+
+
+def without_joined_rows(grid: Iterable[NumberedCells]) -> Iterator[NumberedCells]:
+    """Tab-separated files often lack quoting, so a post's own quotation mark can swallow the next rows."""
+    for number, cells in grid:
+        for cell in cells:
+            if "\t" in cell and looks_like_rows(cell, len(cells)):
+                raise Refused(
+                    f"In row {number}: a quotation mark joins several rows into one. {PLAIN_QUOTES} "
+                    "If they are one post, save the file with commas."
+                )
+        yield number, cells
+
+
+def looks_like_rows(cell: str, width: int) -> bool:
+    return cell.count("\t") == cell.count("\n") * (width - 1) and bool(NUMBERED_ROW.search(cell))

@@ -1,11 +1,13 @@
 """Finding the posts in JSON values, whichever program wrote them."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TextIO
 
 from annotation.errors import Refused
 from annotation.importing.columns import find_column
-from annotation.importing.formats import tools, tweets
+from annotation.importing.formats import tools, toots, tweets
 from annotation.importing.formats.json_values import JsonValues
 from annotation.importing.formats.table import Row, Table
 from annotation.importing.records import Notes
@@ -27,6 +29,10 @@ def placed_rows(file: TextIO, notes: Notes) -> Iterator[tuple[str, Row]]:
 
 
 def rows_in(value: Any, line: int) -> Iterator[Row]:
+    if isinstance(value, str) and value.startswith('{"'):
+        # Scripts often encode a post that was JSON already.
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
     if isinstance(value, str):
         yield {"text": value}
     elif not isinstance(value, dict):
@@ -43,6 +49,8 @@ def rows_in(value: Any, line: int) -> Iterator[Row]:
         yield tweets.tweet_row(value["tweet"], {})
     elif tweets.is_tweet(value) and "__twarc.version" not in value:
         yield tweets.tweet_row(value, {})
+    elif toots.is_status(value):
+        yield toots.status_row(value)
     elif isinstance(value.get("text"), str):
         yield flattened(value)
     else:
@@ -57,13 +65,23 @@ def wrapped_rows(value: Row, line: int) -> Iterator[Row]:
         # pandas writes one object for each column unless told otherwise.
         for index in text:
             yield {name: column.get(index) for name, column in value.items()}
-        return
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+    elif isinstance(text, list) and is_columns(value, text):
+        yield from column_rows(value, line)
+    elif value and all(key.isdecimal() and isinstance(item, dict) for key, item in value.items()):
+        # Each post is under its id or its row number.
+        for key, item in value.items():
+            row = tweets.tweet_row(item, {}) if tweets.is_tweet(item) else flattened(item)
+            yield tools.without_row_number({"id": key}) | row
+    elif isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
         for cells in value["data"]:
-            yield dict(
-                zip(map(str, value["columns"]), cells if isinstance(cells, list) else [], strict=False)
-            )
-        return
+            yield dict(zip(names, cells if isinstance(cells, list) else [], strict=False))
+    else:
+        yield from listed_rows(value, text, line)
+
+
+def listed_rows(value: Row, text: Any, line: int) -> Iterator[Row]:
+    """The posts in the object's lists or, failing that, the object itself."""
     lists = [items for items in value.values() if isinstance(items, list) and tweets.objects_in(items[:1])]
     of_posts = [items for items in lists if find_column("text", list(items[0]))]
     if isinstance(text, str) or not of_posts:
@@ -72,6 +90,18 @@ def wrapped_rows(value: Row, line: int) -> Iterator[Row]:
     for items in of_posts:
         for item in items:
             yield from rows_in(item, line)
+
+
+def is_columns(value: Row, texts: list[Any]) -> bool:
+    """One list for each column, unlike a single post whose text was split into a list of words."""
+    return all(isinstance(column, list) for column in value.values()) and not tweets.objects_in(texts[:1])
+
+
+def column_rows(columns: Row, line: int) -> Iterator[Row]:
+    if len({len(column) for column in columns.values()}) > 1:
+        raise Refused(f"In line {line}: the columns' lists differ in length.")
+    for cells in zip(*columns.values(), strict=True):
+        yield dict(zip(columns, cells, strict=True))
 
 
 def flattened(item: Row) -> Row:

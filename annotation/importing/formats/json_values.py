@@ -13,7 +13,7 @@ from annotation.importing.limits import MAX_ITEM_LENGTH
 
 BLOCK_LENGTH = 256 * 1024
 # X's archive wraps its list in an assignment.
-START = re.compile(r'\s*(window\.YTD\.[\w.]+\s*=\s*)?(?=\{\s*["}]|\[\s*[{\["\]])')
+START = re.compile(r'\s*(window\.YTD\.[\w.]+\s*=\s*)?(?=\{\s*["}]|\[\s*[{\["\]]|"\{\\")')
 GAP = re.compile(r"[\s,;\ufeff]*")
 
 

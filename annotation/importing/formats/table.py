@@ -32,15 +32,19 @@ def table_of(grid: Iterable[NumberedCells], options: Options) -> Table:
     head = list(islice(lines, HEADER_ROWS))
     if not head:
         raise Refused("It is empty.")
+    position = None if options.no_header else header_position([cells for _, cells in head], options)
     if options.no_header:
         header: Sequence[Any] = [""] * max(len(cells) for _, cells in head)
     else:
-        position = header_position([cells for _, cells in head], options) or 0
-        header, head = head[position][1], head[position + 1 :]
+        header, head = head[position or 0][1], head[(position or 0) + 1 :]
     if len(header) > MAX_COLUMNS:
         raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
     columns = column_names(header)
-    return Table(columns, named_rows(chain(head, lines), header, columns))
+    if position is None and not options.no_header:
+        # It will be refused for lacking a text column, which says more than its uneven rows would.
+        rows = ((f"row {number}", dict(zip(columns, cells, strict=False))) for number, cells in head)
+        return Table(columns, rows)
+    return Table(columns, named_rows(chain(head, lines), header, columns, options.every_row))
 
 
 def is_blank(cells: Sequence[Any]) -> bool:
@@ -75,10 +79,11 @@ def column_names(header: Sequence[Any]) -> list[str]:
 
 
 def named_rows(
-    lines: Iterable[NumberedCells], header: Sequence[Any], columns: list[str]
+    lines: Iterable[NumberedCells], header: Sequence[Any], columns: list[str], every_row: bool
 ) -> Iterator[tuple[str, Row]]:
     for number, cells in lines:
-        if is_blank(cells):
+        # With one column there is no id, so only their order ties predictions to the rows.
+        if is_blank(cells) and not (every_row and len(cells) == len(columns) == 1):
             continue
         if len(cells) > len(columns) and not is_blank(cells[len(columns) :]):
             raise Refused(

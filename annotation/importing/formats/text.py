@@ -52,7 +52,10 @@ def encoding_of(sample: bytes, notes: Notes) -> str:
     if encoding.startswith("utf"):
         return encoding
     if encoding not in ENCODINGS:
-        raise Refused(f"It is damaged, is not text, or its character set is unknown. {ADVICE} (--encoding).")
+        raise Refused(
+            "It is not text, Excel or Parquet, or it is damaged or in an unknown character set. "
+            "Save it as CSV in UTF-8."
+        )
     if not sample.isascii():
         refuse_if_doubtful(sample, encoding, guess["confidence"])
         notes.add(f"The text was read as {ENCODINGS[encoding]}")
