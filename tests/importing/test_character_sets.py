@@ -59,7 +59,7 @@ def test_the_character_set_is_recognised(texts_in, texts, encoding):
     ],
 )
 def test_a_set_that_resembles_another_is_named_and_has_to_be_chosen(texts_in, texts, encoding, name):
-    with pytest.raises(Refused, match=f"may be .*{name}.*--encoding {encoding}"):
+    with pytest.raises(Refused, match=f"unclear: it says .*{name}.*--encoding {encoding}"):
         texts_in(saved(texts, encoding))
     assert texts_in(saved(texts, encoding), encoding=encoding) == texts
 

@@ -8,6 +8,7 @@ from typing import TextIO
 import chardet
 
 from annotation.errors import Refused
+from annotation.importing.columns import shortened
 from annotation.importing.options import ENCODINGS, Options
 from annotation.importing.records import Notes
 
@@ -15,6 +16,7 @@ from annotation.importing.records import Notes
 CANDIDATES = [*ENCODINGS, "utf_8_sig", "utf_16", "utf_16_be", "utf_32", "ascii", "latin_1"]
 # Its wrong guesses at English with a few accents stay below this.
 CONFIDENT = 0.2
+USUAL = "cp1252"
 SAMPLE_BYTES = 16 * 1024
 LINE_BYTES = 1024
 ADVICE = "Save it as UTF-8, or choose its character set"
@@ -69,8 +71,14 @@ def refuse_if_doubtful(sample: bytes, encoding: str, confidence: float) -> None:
     text = sample.decode(encoding, "ignore")
     if fix_encoding(text) != text:
         raise Refused(f"Part of it is UTF-8, and part is damaged or in another set. {ADVICE} (--encoding).")
-    if confidence < CONFIDENT and text != sample.decode("cp1252", "ignore"):
-        raise Refused(
-            f"Its character set is unclear: it may be {ENCODINGS[encoding]}, another set, or damaged UTF-8. "
-            f"{ADVICE} (--encoding {encoding})."
-        )
+    if confidence >= CONFIDENT:
+        return
+    for word in sample.split():
+        guessed, usual = word.decode(encoding, "replace"), word.decode(USUAL, "replace")
+        if guessed != usual:
+            raise Refused(
+                f'Its character set is unclear: it says "{shortened(guessed)}" in {ENCODINGS[encoding]}, '
+                f'but "{shortened(usual)}" in {ENCODINGS[USUAL]}. '
+                f"Choose the right set (--encoding {encoding} or {USUAL}). "
+                "If neither is right, it is in another set, or is damaged UTF-8."
+            )
