@@ -11,8 +11,9 @@ from annotation.bulk import insert_rows
 from annotation.errors import Refused
 from annotation.jobs import runner
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post
+from modeling.errors import TooFewLabels
 from modeling.features.keywords import mine_keywords
-from modeling.recipes import ModelPattern, Settings, TooFewLabels, Training, train
+from modeling.recipes import ModelPattern, Settings, Training, train
 from modeling.site.comparing import quality_by_sample, shortfall
 from modeling.site.labels import Examples, blind_random_labels
 from modeling.site.models import Version, VersionPattern

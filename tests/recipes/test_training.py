@@ -3,7 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from modeling.recipes import Settings, TooFewLabels, fit
+from modeling.errors import TooFewLabels
+from modeling.recipes import Settings, fit
 from modeling.recipes.calibration import calibrate
 from modeling.recipes.shipped import counterexamples, probes
 
