@@ -19,7 +19,9 @@ from annotation.review.cases import Case, cases_for
 
 
 class SearchSerializer(serializers.Serializer[Any]):
-    q = serializers.CharField(required=False, help_text="Words in the text, or a source id.")
+    q = serializers.CharField(
+        required=False, help_text="Part of the text, or a source id. One or two letters match a whole word."
+    )
     status = serializers.ChoiceField(Status.choices, required=False)
     label = serializers.ChoiceField(Verdict.choices, required=False)  # type: ignore[assignment]
     expert = serializers.IntegerField(required=False, help_text="A member id.")

@@ -3,6 +3,7 @@ from django.db.models import Q, QuerySet
 from annotation.access import posts_open_to
 from annotation.importing.records import Record
 from annotation.models import Assignment, Label, Member, Post, Suggestion
+from annotation.posts.text_search import text_matches
 
 
 def search(
@@ -21,9 +22,7 @@ def search(
     if q:
         # The key has an index, and the id has none.
         with_that_id = Q(key=Record(text="", source_id=q).key, source_id=q)
-        # The index of texts holds only letters and digits. Emoji have no case, which makes reading quicker.
-        in_text = Q(text__icontains=q) if any(map(str.isalnum, q)) else Q(text__contains=q)
-        posts = posts.filter(in_text | with_that_id)
+        posts = posts.filter(text_matches(q) | with_that_id)
     if status:
         posts = posts.filter(status=status)
     if label:

@@ -27,9 +27,10 @@ def test_postgresql_searches_through_its_indexes_right_after_an_import(study, ad
     with connection.cursor() as cursor:
         # As the server does by itself when it tidies.
         cursor.execute("SELECT gin_clean_pending_list('post_by_text')")
-    plan = search(admin, q="xenoglossy").explain()
-    assert "post_by_text" in plan
-    assert "post_is_imported_once" in plan
+    for q in ("xenoglossy", "qz"):
+        plan = search(admin, q=q).explain()
+        assert "post_by_text" in plan
+        assert "post_is_imported_once" in plan
 
 
 def test_a_post_is_found_by_its_id_however_long(study, admin):
