@@ -2,9 +2,9 @@ from django.db import transaction
 
 from annotation.access import posts_open_to
 from annotation.errors import Conflict, Refused
-from annotation.models import Comment, Decision, Member, Post, Verdict
+from annotation.models import Comment, Decision, Member, Post, Suggestion, Verdict
 from annotation.posts.state import refresh_states
-from annotation.review.cases import cases_for
+from annotation.review.cases import bare_case
 from annotation.review.queues import labelled_by
 
 MAX_TEXT_LENGTH = 5_000
@@ -38,8 +38,7 @@ def decide(
         raise Conflict("This post got a new label or decision after it was shown. Look at it again.")
     if not study.allow_self_review and labelled_by(reviewer).filter(post=post).exists():
         raise Refused("You labelled this post, so another reviewer has to decide. Settings can allow it.")
-    [case] = cases_for(reviewer, [post])
-    if value in case.overturning and not reason.strip():
+    if not reason.strip() and value in bare_case(study, post).overturning:
         raise Refused("This overturns a label. Give a reason, which the expert will see.")
     decision = Decision.objects.create(
         study=study,
@@ -49,7 +48,7 @@ def decide(
         reason=reason.strip(),
         seconds=seconds,
         guidelines_version=study.guidelines_version,
-        model_visible=case.explanation is not None,
+        model_visible=Suggestion.objects.of(study).filter(post=post).exists(),
     )
     refresh_states([post])
     return decision

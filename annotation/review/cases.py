@@ -41,6 +41,11 @@ def standing_labels(study: Study, posts: Sequence[Post]) -> dict[int, list[Label
     return labels
 
 
+def bare_case(study: Study, post: Post) -> Case:
+    """Only what people have said, which is quick enough to read while holding the write lock."""
+    return Case(post, standing_labels(study, [post])[post.id], post.decisions.order_by("id").last())
+
+
 def cases_for(member: Member, posts: Sequence[Post]) -> list[Case]:
     """`posts` come from `posts_open_to(member)`."""
     labels = standing_labels(member.study, posts)

@@ -90,3 +90,16 @@ def test_the_posts_page_takes_comments_and_decisions(study, reviewer, flagged):
     shown = client.get(url).text
     assert "&lt;b&gt;Is it irony?" in shown
     assert "decided in review" in shown
+
+
+def test_a_decision_records_whether_the_model_had_an_opinion(study, reviewer, flagged):
+    settle(reviewer, flagged, X)
+    add_opinions(study, {flagged: 0.9})
+    settle(reviewer, flagged, X)
+    assert [decision.model_visible for decision in flagged.decisions.order_by("id")] == [False, True]
+
+
+def test_overturning_an_earlier_decision_needs_a_reason(reviewer, flagged):
+    settle(reviewer, flagged, N, reason="A news report")
+    with pytest.raises(Refused, match="Give a reason"):
+        settle(reviewer, flagged, X)
