@@ -28,7 +28,7 @@ def signed_in_user(request: Any) -> User:
 
 def studies_of(user: User) -> QuerySet[Study]:
     if user.is_superuser:
-        return Study.objects.all()
+        return Study.objects.exclude(jobs__kind=Study.DELETION_JOB)
     return Study.objects.filter(members__user=user, members__removed_at=None)
 
 
@@ -40,7 +40,8 @@ def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
         if not user.is_superuser:
             raise Http404 from None
         # Studies made by command have no members yet, so a site admin joins by opening one.
-        member = add_member(study=get_object_or_404(Study, id=study_id), user=user, roles=LEAD_ROLES)
+        study = get_object_or_404(studies_of(user), id=study_id)
+        member = add_member(study=study, user=user, roles=LEAD_ROLES)
     if not any(role in member.roles for role in roles):
         raise PermissionDenied(f"This needs the role of {' or '.join(roles)} in this study.")
     return member

@@ -61,7 +61,8 @@ def run_to_end(job: Job, tell: Callable[[str], None] = lambda message: None) -> 
 
     def tell_news() -> None:
         nonlocal last_told
-        news = describe(Job.objects.get(id=job.id)).message
+        latest = Job.objects.filter(id=job.id).first()
+        news = describe(latest).message if latest else ""
         if news and news != last_told:
             tell(last_told := news)
 
@@ -77,6 +78,8 @@ def run_to_end(job: Job, tell: Callable[[str], None] = lambda message: None) -> 
     except KeyboardInterrupt:
         queue.cancel(job)
         raise
+    except Job.DoesNotExist:
+        raise Refused("The study was deleted.") from None
     if job.state == Job.State.FAILED:
         raise Refused(job.error)
     return job

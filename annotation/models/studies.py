@@ -10,6 +10,9 @@ class StudyManager(models.Manager["Study"]):
 
 
 class Study(models.Model):
+    # A study that has a job of this kind is closed to everyone.
+    DELETION_JOB = "delete-study"
+
     name = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
     allow_self_review = models.BooleanField(

@@ -91,6 +91,7 @@ function showSaving() {
   const { length } = outbox.waiting();
   const labels = length === 1 ? "1 label is" : `${length} labels are`;
   byId("signed-out").hidden = outbox.trouble !== "signed-out";
+  byId("closed").hidden = outbox.trouble !== "closed";
   const message = outbox.trouble ? `${labels} waiting in this browser, to be saved later` : "✓ Everything is saved";
   // Rewritten only when it changes, or a screen reader would repeat it.
   if (byId("saving").textContent !== message && (outbox.trouble || !length)) byId("saving").textContent = message;

@@ -8,7 +8,7 @@ const PREFIX = `outbox:${dataset.name}:`;
 
 // Sends "settled" (detail: label, problem), "elsewhere" (detail: another tab's label) and "change".
 export const events = new EventTarget();
-// "", "offline" or "signed-out".
+// "", "offline", "signed-out" or "closed".
 export let trouble = "";
 let sending = false;
 const unanswered = new Set();
@@ -39,6 +39,7 @@ export function add(fields) {
 async function send(label) {
   const { ok, status, problem } = await post(url, label);
   if (status === 401 || status === 403) return "signed-out";
+  if (status === 404) return "closed";
   if (!ok && status !== 400 && status !== 409) return "offline";
   localStorage.removeItem(PREFIX + label.key);
   unanswered.delete(PREFIX + label.key);

@@ -52,7 +52,8 @@ RULES = [
     (
         ADMIN,
         ADMIN,
-        """settings log api-log guidelines-edit people person person-password person-remove
+        """settings study-delete api-study-delete log api-log guidelines-edit
+        people person person-password person-remove
         invitation-withdraw api-members api-member api-invitations job job-cancel api-jobs api-job
         batches batch-new batch batches-take-back batch-take-back api-batches api-batch api-batch-reassign
         import import-preview import-discard import-summary import-undo api-imports api-import-preview
