@@ -11,6 +11,7 @@ from annotation.batches.choosing import available_count
 from annotation.batches.forms import PLAN_DEFAULTS, DueDateForm, PlanForm, ReassignForm
 from annotation.batches.plan import Plan, preview
 from annotation.batches.progress import batches_with_progress
+from annotation.importing.records import counted
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
@@ -60,8 +61,13 @@ def batch_detail(request: HttpRequest, member: Member, number: int) -> HttpRespo
     if reassign_form.is_valid():
         with refusal_on(reassign_form):
             moved = actions.reassign(batch=batch, by=member, **reassign_form.cleaned_data)
-            count = moved.assignments.count()
-            messages.success(request, f"{moved.expert} now has {count} more posts, as batch {moved.number}.")
+            posts = counted(moved.assignments.count(), "more post")
+            messages.success(request, f"{moved.expert} now has {posts}, as batch {moved.number}.")
+            if batch.assignments.filter(state=actions.PENDING).exists():
+                messages.warning(
+                    request, f"{moved.expert} already had the others. Give them to someone else."
+                )
+                return redirect("batch", member.study_id, number)
             return redirect("batches", member.study_id)
     return page(
         request, member, "batches/detail.html", batch=batch, due_form=due_form, reassign_form=reassign_form
@@ -73,5 +79,5 @@ def batch_detail(request: HttpRequest, member: Member, number: int) -> HttpRespo
 def take_back(request: HttpRequest, member: Member, number: int | None = None) -> HttpResponse:
     batches = member.study.batches.filter(number=number) if number else member.study.batches.all()
     count = actions.take_back(batches=batches, by=member)
-    messages.success(request, f"Took back {count:,} unfinished posts. They can go into new batches.")
+    messages.success(request, f"Took back {counted(count, 'unfinished post')}, for use in new batches.")
     return redirect("batches", member.study_id)

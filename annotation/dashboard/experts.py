@@ -54,7 +54,7 @@ def experts_figures(study: Study, paces: dict[int, Pace]) -> list[ExpertFigures]
                 pending=pending,
                 labels_a_day=pace.labels_a_day,
                 seconds_a_label=pace.seconds_a_label,
-                finish=pace.finish(pending),
+                finish=pace.finish(pending) if member.is_expert else None,
                 gold=gold.get(member.id, Share()),
                 overturned=overturned.get(member.id, Share()),
             )

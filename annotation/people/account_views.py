@@ -9,9 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in_user
-from annotation.pages import refusal_as_message, submitted
+from annotation.pages import refusal_as_message, refusal_on, submitted
 from annotation.people import invitations
-from annotation.people.forms import NewAccountForm, TokenForm
+from annotation.people.forms import NameForm, NewAccountForm, TokenForm
+from annotation.people.members import rename_account
 from annotation.people.tokens import create_token
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -39,12 +40,21 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    form = PasswordChangeForm(user, submitted(request))
+    renaming = "name" in request.POST
+    name_form = NameForm(request.POST if renaming else None, initial={"name": user.first_name})
+    if name_form.is_valid():
+        with refusal_on(name_form):
+            rename_account(user=user, **name_form.cleaned_data)
+            messages.success(request, "Name saved.")
+            return redirect("account")
+    form = PasswordChangeForm(user, None if renaming else submitted(request))
+    # Or the page would open scrolled past the name.
+    form.fields["old_password"].widget.attrs["autofocus"] = False
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Password changed.")
         return redirect("account")
-    return render(request, "people/account.html", {"form": form})
+    return render(request, "people/account.html", {"form": form, "name_form": name_form})
 
 
 @login_required

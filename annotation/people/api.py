@@ -15,13 +15,13 @@ class RolesField(serializers.ListField):
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
+    name = serializers.CharField(max_length=150, required=False)
     roles = RolesField(allow_empty=False)
     discipline = serializers.ChoiceField(Discipline.choices)
 
     class Meta:
         model = Member
         fields = ("id", "name", "roles", "discipline")
-        read_only_fields = ("name",)
 
 
 class InvitationSerializer(serializers.Serializer[Any]):

@@ -14,7 +14,7 @@ ROLE_CHOICES = [
 
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {
-        "invalid_login": "That user name and password do not match. Check them and try again."
+        "invalid_login": "That username and password do not match. Check them and try again."
     }
 
     def clean_username(self) -> str:
@@ -42,16 +42,19 @@ class NewAccountForm(UserCreationForm):
         return plain_username(self.cleaned_data["username"])
 
 
-class MemberForm(forms.Form):
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=150, help_text="As colleagues see it, and as exports show it.")
+
+
+class MemberForm(NameForm):
     roles = forms.MultipleChoiceField(
         choices=ROLE_CHOICES, widget=forms.CheckboxSelectMultiple, initial=[Role.EXPERT]
     )
-    discipline = forms.ChoiceField(choices=Discipline)
+    discipline = forms.ChoiceField(choices=[("", "Choose…"), *Discipline.choices])
 
 
 class InvitationForm(MemberForm):
     name = forms.CharField(label="Who is it for?", max_length=150, required=False)
-    field_order = ("name",)
 
 
 class TokenForm(forms.Form):

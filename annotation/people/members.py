@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from itertools import count
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.errors import Refused
+from annotation.errors import Conflict, Refused
 from annotation.models import Discipline, Invitation, Member, Role, Study
 from annotation.people.accounts import sign_out_everywhere
 from annotation.studies.log import log_action
@@ -40,13 +40,38 @@ def add_member(
 
 
 @transaction.atomic
-def change_member(*, member: Member, roles: Sequence[str], discipline: str, by: Member) -> Member:
+def change_member(
+    *, member: Member, roles: Sequence[str], discipline: str, by: Member, name: str = ""
+) -> Member:
+    rename_member(member=member, name=name or member.name, by=by)
+    if (set(roles), discipline) == (set(member.roles), member.discipline):
+        return member
     member.roles = [role.value for role in Role if role in roles]
     member.discipline = discipline
     member.save()
     settle_admin_rights(member)
     log_action(member.study, by, f"Made {member.name} {' and '.join(member.roles)} ({discipline})")
     return member
+
+
+@transaction.atomic
+def rename_account(*, user: User, name: str) -> None:
+    """Correct one's own name, in all one's studies."""
+    for member in user.memberships.filter(removed_at=None):
+        rename_member(member=member, name=name, by=member)
+    User.objects.filter(id=user.id).update(first_name=name)
+
+
+def rename_member(*, member: Member, name: str, by: Member) -> None:
+    """In this study only. Call it in a transaction."""
+    if name == member.name:
+        return
+    try:
+        Member.objects.filter(id=member.id).update(name=name)
+    except IntegrityError:
+        raise Conflict(f"Someone else in the study is called {name}. Add a surname or an initial.") from None
+    log_action(member.study, by, f"Renamed {member.name} to {name}")
+    member.name = name
 
 
 @transaction.atomic

@@ -1,11 +1,12 @@
 """Pages on which an admin manages a study's people."""
 
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from annotation.access import study_page
+from annotation.access import blind_assignments, study_page
 from annotation.models import Member, Role
 from annotation.pages import full_url, page, refusal_as_message, refusal_on, submitted
 from annotation.people import accounts, invitations, members
@@ -15,14 +16,17 @@ from annotation.people.forms import InvitationForm, MemberForm
 @study_page(Role.ADMIN)
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     form = InvitationForm(submitted(request))
-    link = full_url(request, invitations.invite(by=member, **form.cleaned_data)) if form.is_valid() else None
+    if form.is_valid():
+        link = full_url(request, invitations.invite(by=member, **form.cleaned_data))
+        # Shown after a redirect, or reloading the page would make a second link that works.
+        request.session["invited"] = {"name": form.cleaned_data["name"], "link": link}
+        return redirect("people", member.study_id)
     return page(
         request,
         member,
         "people/people.html",
-        form=InvitationForm() if link else form,
-        link=link,
-        invited=form.cleaned_data["name"] if link else "",
+        form=form,
+        invited=request.session.pop("invited", None),
         members=member.study.members.select_related("user"),
         invitations=invitations.open_invitations().filter(study=member.study),
     )
@@ -31,7 +35,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(Role.ADMIN)
 def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     shown = get_object_or_404(members.active_members(member.study), id=member_id)
-    form = MemberForm(submitted(request), initial={"roles": shown.roles, "discipline": shown.discipline})
+    form = MemberForm(submitted(request), initial=model_to_dict(shown))
     if form.is_valid():
         with refusal_on(form):
             members.change_member(member=shown, by=member, **form.cleaned_data)
@@ -57,6 +61,9 @@ def remove_person(request: HttpRequest, member: Member, member_id: int) -> HttpR
     with refusal_as_message(request):
         members.remove_member(member=shown, by=member)
         messages.success(request, f"Removed {shown.name}. Their labels stay in the study.")
+        if blind_assignments(shown).exists():
+            messages.warning(request, "Open their unfinished batches, to give the posts to someone else.")
+            return redirect("batches", member.study_id)
     return redirect("people", member.study_id)
 
 

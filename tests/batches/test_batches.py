@@ -113,3 +113,12 @@ def test_posts_that_are_taken_back_can_be_dealt_again(admin, expert):
     assert actions.take_back(batches=admin.study.batches.all(), by=admin) == 3
     hand_out(admin, expert)
     assert len(pending(expert)) == 3
+
+
+def test_reassigning_says_why_some_posts_stayed(admin, expert, peer):
+    add_posts(admin.study, 4)
+    batch, _ = hand_out(admin, expert, peer, shared_percent=50)
+    url = f"/studies/{admin.study_id}/batches/{batch.number}/"
+    page = client_of(admin).post(url, {"expert": peer.id}, follow=True)
+    assert "Expert 2 now has 1 more post," in page.text
+    assert "Expert 2 already had the others" in page.text

@@ -68,7 +68,7 @@ class Visitor(requests.Session):
 
     @property
     def username(self):
-        found = re.search(r"Your user name is <strong>(.+?)<", self.open("/account/").text)
+        found = re.search(r"Your username is <strong>(.+?)<", self.open("/account/").text)
         return found and found[1]
 
     @property

@@ -9,7 +9,7 @@ from annotation.models import Invitation
 from annotation.people import accounts, invitations, members
 from annotation.people.tokens import create_token
 from annotation.studies.actions import create_study
-from tests.support.cast import PASSWORD, add_label, add_posts, client_of
+from tests.support.cast import PASSWORD, add_label, add_posts, client_of, hand_out
 
 NEW_ACCOUNT = {"first_name": "Expert 3", "username": "Third", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -93,3 +93,38 @@ def test_a_removed_admins_invitations_stop_working(admin, expert, client):
     members.change_member(member=expert, roles=["admin"], discipline="other", by=admin)
     members.remove_member(member=admin, by=expert)
     assert client.get(link).status_code == 404
+
+
+def test_reloading_the_page_after_inviting_makes_no_second_link(admin):
+    client, url = client_of(admin), f"/studies/{admin.study_id}/people/"
+    answer = client.post(url, {"roles": ["admin"], "discipline": "other"}, follow=True)
+    assert answer.redirect_chain == [(url, 302)]
+    assert "/join/" in answer.text
+    assert "/join/" not in client.get(url).text
+
+
+def test_an_admin_corrects_a_name_unless_it_is_taken(admin, expert, peer):
+    client, path = client_of(admin), f"/studies/{admin.study_id}/people/{expert.id}/"
+    fields = {"roles": ["expert"], "discipline": "psychology"}
+    assert "Someone else in the study" in client.post(path, fields | {"name": peer.name}).text
+    client.post(path, fields | {"name": "Expert 3"})
+    assert admin.study.events.first().action == "Renamed Expert 1 to Expert 3"
+    url = f"/api/studies/{admin.study_id}/members/{expert.id}/"
+    assert client.put(url, fields, "application/json").json()["name"] == "Expert 3"
+    assert client.put(url, fields | {"name": "Expert 4"}, "application/json").json()["name"] == "Expert 4"
+
+
+def test_people_correct_their_own_name_in_all_their_studies_or_in_none(expert, peer):
+    members.add_member(study=create_study(name="Other"), user=expert.user, roles=["expert"])
+    for typed, kept in [(peer.name, "Expert 1"), ("Expert 3", "Expert 3")]:
+        client_of(expert).post("/account/", {"name": typed})
+        user = User.objects.get(id=expert.user_id)
+        assert [user.first_name, *(member.name for member in user.memberships.all())] == [kept] * 3
+
+
+def test_the_work_that_a_removed_expert_leaves_is_pointed_out(admin, expert):
+    add_posts(admin.study, 3)
+    hand_out(admin, expert)
+    client, study_url = client_of(admin), f"/studies/{admin.study_id}"
+    assert client.post(f"{study_url}/people/{expert.id}/remove/").url == f"{study_url}/batches/"
+    assert "left 3 posts unfinished" in client.get(f"{study_url}/overview/").text
