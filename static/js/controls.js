@@ -19,6 +19,11 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-copy]")) copy(target);
 });
 
+// The second half of a double click would send a form again, while the first is still on its way.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form) event.preventDefault();
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

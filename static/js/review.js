@@ -121,7 +121,8 @@ for (const button of document.querySelectorAll("[data-choice]")) {
   button.addEventListener("click", ({ detail }) => detail < 2 && decide(button.dataset.choice, ""));
 }
 for (const button of usualReasons) {
-  button.addEventListener("click", () => decide(verdict, button.dataset.reason));
+  // These appear under the pointer, in time for the second half of a double click.
+  button.addEventListener("click", ({ detail }) => detail < 2 && decide(verdict, button.dataset.reason));
 }
 byId("why").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -5,6 +5,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotation.models import Label
+from annotation.studies.deleting import delete_study
+from tests.browser.steps import get_ready
 from tests.support.browser import sign_in
 from tests.support.cast import PASSWORD, add_opinions, add_posts, hand_out
 
@@ -22,7 +24,7 @@ def posts(transactional_db, admin, expert):
 def page(site_url, new_page, posts):
     page = new_page(site_url)
     sign_in(page, "expert1")
-    page.get_by_role("button", name="I am ready").click()
+    get_ready(page)
     return page
 
 
@@ -112,6 +114,12 @@ def test_labels_outlive_an_expired_session(page):
     assert len(saved(page)) == 2
 
 
+def test_an_expert_is_told_to_stop_when_the_study_is_deleted(page, admin):
+    delete_study(by=admin, name="Study")
+    press(page, "1")
+    expect(page.get_by_role("alert")).to_contain_text("This study was deleted")
+
+
 def test_a_second_tab_moves_on_too(page, posts):
     other = page.context.new_page()
     other.goto(page.url)
@@ -124,7 +132,7 @@ def test_a_second_tab_moves_on_too(page, posts):
 def test_a_second_browser_cannot_label_the_post_again(page, posts, new_page, site_url):
     other = new_page(site_url)
     sign_in(other, "expert1")
-    other.get_by_role("button", name="I am ready").click()
+    get_ready(other)
     press(page, "1")
     saved(page)
     press(other, "2")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Decision
 from annotation.review.queues import posts_to_review
+from tests.browser.steps import get_ready
 from tests.support.browser import sign_in
 from tests.support.cast import add_label, add_posts
 
@@ -18,7 +19,7 @@ def posts(transactional_db, study, expert, reviewer):
 def page(site_url, new_page, posts):
     page = new_page(site_url)
     sign_in(page, "reviewer")
-    page.get_by_role("button", name="I am ready").click()
+    get_ready(page)
     return page
 
 
@@ -62,3 +63,19 @@ def test_a_post_that_changed_comes_back_with_its_new_label(page, posts, peer):
     expect(page.get_by_role("alert")).to_contain_text("Not saved. This post got a new label")
     expect(page.locator("#evidence")).to_contain_text("Expert 2")
     assert not Decision.objects.exists()
+
+
+def test_a_double_click_chooses_no_reason(page):
+    page.get_by_role("button", name="Non-xenophobic").click()
+    page.get_by_role("button", name="Criticises a policy").dispatch_event("click", {"detail": 2})
+    page.keyboard.press("6")
+    assert [reason for _, _, reason in decisions(page)] == ["Has nothing to do with foreigners"]
+
+
+def test_a_double_click_sends_a_form_once(page, posts):
+    page.goto(f"/studies/{posts[0].study_id}/posts/{posts[0].id}/")
+    # The page stays where it is, as it does while a slow server is working.
+    page.evaluate("sent = 0; addEventListener('submit', (event) => { sent += 1; event.preventDefault() })")
+    page.get_by_label("Add a comment").fill("Once")
+    page.locator("form:has(textarea) button").dblclick()
+    assert page.evaluate("sent") == 1

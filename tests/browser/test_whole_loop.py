@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import get_ready
 from tests.support.cast import PASSWORD
 from tests.support.site import DEMO_POSTS
 
@@ -66,6 +67,8 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
     admin.get_by_role("button", name="Upload and preview").click()
     admin.get_by_role("button", name="Import", exact=True).click()
     admin.get_by_role("link", name="Give them to experts").click(**PATIENCE)
+    # The preview follows the form only once the page's scripts have run.
+    admin.wait_for_url("**/batches/new/")
     admin.get_by_label("Shared posts (%)").fill("100")
     admin.get_by_label("Batches for each expert").fill("1")
     expect(admin.locator("#preview tbody tr").first).to_have_text(
@@ -80,7 +83,7 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
     # The first expert calls everything xenophobic. The second agrees on three posts.
     for expert, keys in [(first, "1111"), (second, "1112")]:
         expert.reload()
-        expert.get_by_role("button", name="I am ready").click()
+        get_ready(expert)
         assert "The model says" not in expert.content()
         expert.keyboard.type(keys)
         expect(expert.get_by_text("You have finished your batches")).to_be_visible()
@@ -89,7 +92,7 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
     expect(first.locator(".votes")).to_have_count(4)
 
     reviewer.goto("/")
-    reviewer.get_by_role("button", name="I am ready").click()
+    get_ready(reviewer)
     for shown in ("Expert 1 psychology", "Expert 2 sociology", "The model says"):
         expect(reviewer.locator("#evidence")).to_contain_text(shown)
     reviewer.keyboard.type("22")
