@@ -13,6 +13,12 @@ class Raters:
         self.study = study
         self.members = {member.name: member for member in study.members.all()}
         self.spellings = {folded(name): name for name in self.members if not self.account_id(name)}
+        # For each name, the accounts that have or once had it.
+        self.bearers: dict[str, list[int]] = {}
+        for member in self.members.values():
+            if member.user_id:
+                for name in (member.name, *member.former_names):
+                    self.bearers.setdefault(name, []).append(member.id)
 
     def account_id(self, name: str) -> int | None:
         member = self.members.get(name)

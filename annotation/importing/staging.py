@@ -176,9 +176,10 @@ class Stage:
             self.contradict(record, post, f"this post is labelled {record.label} here, but {earlier} before")
 
     def merge_label(self, record: Record, post: Known, pending: Judgements, label: Opinion) -> None:
-        if account_id := self.raters.account_id(label.rater):
+        for account_id in self.raters.bearers.get(label.rater, ()):
             if record.exported and label.value in self.labels[post.id, account_id]:
                 return
+        if self.raters.account_id(label.rater):
             kept_as = self.raters.name_for(label.rater)
             self.notes.add(f'"{label.rater}" has an account here, so the file\'s rater became "{kept_as}"')
         pair = (post.id, self.raters.id_for(label, exactly=record.exported))

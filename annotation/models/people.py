@@ -24,6 +24,8 @@ class Member(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="memberships")
     name = models.CharField(max_length=150)
+    # Older exports still use these.
+    former_names = models.JSONField(default=list)
     roles = models.JSONField(default=list)
     discipline = models.CharField(max_length=30, choices=Discipline, default=Discipline.OTHER)
     removed_at = models.DateTimeField(null=True)

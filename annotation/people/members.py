@@ -66,12 +66,13 @@ def rename_member(*, member: Member, name: str, by: Member) -> None:
     """In this study only. Call it in a transaction."""
     if name == member.name:
         return
+    former_names = [*member.former_names, member.name]
     try:
-        Member.objects.filter(id=member.id).update(name=name)
+        Member.objects.filter(id=member.id).update(name=name, former_names=former_names)
     except IntegrityError:
         raise Conflict(f"Someone else in the study is called {name}. Add a surname or an initial.") from None
     log_action(member.study, by, f"Renamed {member.name} to {name}")
-    member.name = name
+    member.name, member.former_names = name, former_names
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from annotation.exporting.actions import export_study
 from annotation.exporting.table import Selection
 from annotation.importing.records import Record
 from annotation.models import Decision, Label, Post
+from annotation.people.members import rename_account
 from annotation.posts.state import refresh_states
 from annotation.studies.actions import create_study
 from tests.importing.helpers import posts_of, run_import
@@ -88,3 +89,13 @@ def test_erased_posts_without_ids_come_back_once_and_stay_erased(study, format):
     assert run_import(study, exported(new, format))["repeated"] == 2
     assert run_import(new, content)["repeated"] == 2
     assert posts_of(new, *FIELDS) == posts_of(study, *FIELDS)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_from_before_a_rename_adds_nothing(worked_study, expert, format):
+    content = exported(worked_study, format)
+    for name in ("Second name", "Third name"):
+        rename_account(user=expert.user, name=name)
+    before = judgements(worked_study)
+    assert run_import(worked_study, content)["repeated"] == len(TEXTS)
+    assert judgements(worked_study) == before

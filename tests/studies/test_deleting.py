@@ -18,6 +18,7 @@ from annotation.studies.deleting import delete_study
 from modeling.site.models import Setup, StoredFeatures
 from tests.importing.helpers import run_import
 from tests.support.cast import add_opinions, add_posts, answer, client_of, hand_out, join
+from xenoweb.demo.study import ACCOUNTS, account, found_study
 
 
 def fill(study):
@@ -111,3 +112,15 @@ def test_a_deletion_that_failed_is_tried_again(admin):
     Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
     work()
     assert not Study.objects.exists()
+
+
+def test_the_demo_can_be_added_again_once_deleted(db):
+    demo = found_study()
+    delete_study(by=account(demo, "demo-admin"), name=demo.name)
+    assert found_study().members.count() == len(ACCOUNTS)
+
+
+def test_the_demo_does_not_take_over_an_account_that_is_in_use(study):
+    User.objects.filter(id=join(study, "Expert 1", "expert").user_id).update(username="demo-expert1")
+    with pytest.raises(Refused, match="demo-expert1, which is taken"):
+        found_study()

@@ -7,6 +7,7 @@ from uuid import uuid4
 import click
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 
 from annotation.batches.actions import create_batches
 from annotation.batches.plan import Plan
@@ -63,11 +64,13 @@ def set_up_demo() -> str:
 
 @transaction.atomic
 def found_study() -> Study:
-    if taken := User.objects.filter(username__in=ACCOUNTS).first():
+    # A demo that was deleted leaves its accounts behind, in no study.
+    in_use = Q(is_superuser=True) | Q(memberships__in=Member.objects.filter(removed_at=None))
+    if taken := User.objects.filter(in_use, username__in=ACCOUNTS).first():
         raise Refused(f"The demo needs the user name {taken.username}, which is taken. Start without --demo.")
     study = create_study(name=NAME)
     for username, (name, roles, discipline) in ACCOUNTS.items():
-        user = User.objects.create_user(username, first_name=name)
+        user, _ = User.objects.get_or_create(username=username, defaults={"first_name": name})
         add_member(study=study, user=user, roles=roles, discipline=discipline)
     revise_guidelines(
         by=account(study, "demo-admin"), text=f"{NOTICE}\n\n{guidelines_of(study).text}", based_on=1
