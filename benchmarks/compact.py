@@ -5,6 +5,7 @@ python -m benchmarks.compact --data FOLDER
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from benchmarks.exd import Labelled, data_folder, print_target, read_exd
 from modeling.evaluation.folds import splits, stratified_folds
 from modeling.evaluation.metrics import measure
 from modeling.features import extract
+from modeling.features.text import plain_text
 from modeling.recipes import Model, Settings, train
 from modeling.recipes.report import calibration, median_voters, probe_results
 
@@ -46,6 +48,14 @@ def tf_idf(known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
     return scores > 0.5, scores
 
 
+def tf_idf_on_plain_text(known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
+    """Without retweet marks, mentions and links, which in EXD hint at how a post was collected."""
+    plain = [
+        replace(posts, texts=[plain_text(text).text for text in posts.texts]) for posts in (known, unseen)
+    ]
+    return tf_idf(*plain)
+
+
 def cross_validate(name: str, method: Method, posts: Labelled) -> dict[str, float]:
     labels, scores = np.empty(len(posts.y), dtype=int), np.empty(len(posts.y))
     for known, unseen in splits(stratified_folds(posts.y)):
@@ -62,6 +72,7 @@ def report_quality(exd: Labelled) -> None:
     cross_validate("compact, no counterexamples", partial(recipe, Settings(counterexamples=False)), exd)
     cross_validate("paper", partial(recipe, Settings(recipe="paper")), exd)
     cross_validate("TF-IDF + logistic regression", tf_idf, exd)
+    cross_validate("TF-IDF on plain text", tf_idf_on_plain_text, exd)
     for name, target in [("balanced_accuracy", 0.88), ("f1", 0.81)]:
         print_target(name, f"{compact[name]:.3f}", f"at least {target}", compact[name] >= target)
 
@@ -71,6 +82,7 @@ def report_subsample(exd: Labelled) -> None:
     print(f"Five stratified folds, {SUBSAMPLE:,} posts")
     compact = cross_validate("compact", partial(recipe, Settings()), exd.take(rows))
     baseline = cross_validate("TF-IDF + logistic regression", tf_idf, exd.take(rows))
+    cross_validate("TF-IDF on plain text", tf_idf_on_plain_text, exd.take(rows))
     for name in ("balanced_accuracy", "f1"):
         gap = compact[name] - baseline[name]
         print_target(f"{name} less TF-IDF's", f"{gap:+.3f}", "at least -0.02", gap >= -0.02)

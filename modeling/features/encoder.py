@@ -1,8 +1,10 @@
-"""Sentence embeddings from MiniLM on onnxruntime."""
+"""Token vectors and sentence embeddings from MiniLM on onnxruntime."""
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain, pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -13,7 +15,15 @@ from modeling.features.resources import ENCODER_MODEL, ENCODER_TOKENIZER, encode
 DIMENSIONS = 384
 # The encoder was trained on 128 tokens, two of which mark the start and the end.
 _WINDOW = 126
-_START, _END = 101, 102
+_START, _END, _FULL_STOP = 101, 102, 1012
+
+
+class Reading(NamedTuple):
+    """What the encoder makes of one text."""
+
+    tokens: np.ndarray
+    vectors: np.ndarray  # one for each token
+    embedding: np.ndarray  # of the whole text, at unit length
 
 
 class Encoder:
@@ -22,30 +32,21 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(folder / ENCODER_TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            folder / ENCODER_MODEL, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_network(folder / ENCODER_MODEL)
 
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """One unit-length row for each plain text."""
-        rows = [self.encode_parts([text])[0] for text in texts]
-        return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+    def read(self, text: str) -> Reading:
+        return self.read_parts([text])[0]
 
-    def encode_parts(self, parts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The embedding of the text that the parts make up, and one for each part, from a single pass."""
+    def read_parts(self, parts: Sequence[str]) -> tuple[Reading, list[slice]]:
+        """The text that the parts make up, and where each part's tokens stand in it."""
         part_tokens = [self._tokenizer.encode(part, add_special_tokens=False).ids for part in parts]
-        tokens = list(chain.from_iterable(part_tokens))
-        total = np.zeros(DIMENSIONS)
-        token_vectors = []
-        for start in range(0, max(len(tokens), 1), _WINDOW):
-            vectors = self._run(tokens[start : start + _WINDOW])
-            total += vectors.sum(axis=0)
-            token_vectors.append(vectors[1:-1])
-        ends = np.cumsum([len(ids) for ids in part_tokens])
-        part_totals = [part.sum(axis=0) for part in np.split(np.vstack(token_vectors), ends[:-1])]
-        return _unit_length(total), _unit_length(np.array(part_totals))
+        # The scorers need at least one token.
+        tokens = list(chain.from_iterable(part_tokens)) or [_FULL_STOP]
+        windows = [self._run(tokens[start : start + _WINDOW]) for start in range(0, len(tokens), _WINDOW)]
+        total = np.vstack(windows).sum(axis=0)
+        vectors = np.vstack([window[1:-1] for window in windows])
+        places = [slice(*ends) for ends in pairwise(accumulate(map(len, part_tokens), initial=0))]
+        return Reading(np.array(tokens, dtype=np.int64), vectors, total / np.linalg.norm(total)), places
 
     def _run(self, tokens: list[int]) -> np.ndarray:
         # Never batched: the int8 model scales by the whole batch, so neighbours would change the result.
@@ -54,9 +55,10 @@ class Encoder:
         return self._session.run(None, inputs)[0][0]
 
 
-def _unit_length(vectors: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True))
-    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
+def open_network(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 @cache

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
-
 from modeling.features.names import NAMES
 from modeling.features.post import PostFeatures
 from modeling.features.text import PlainText, plain_text
@@ -21,13 +19,6 @@ _ENCODER_THREADS = 4
 def extract(texts: Sequence[str]) -> list[PostFeatures]:
     """The features of each post. A post gets the same ones alone or in any batch."""
     return [features for chunk in _chunks(texts) for features in _extract_chunk(chunk)]
-
-
-def embed(texts: Sequence[str]) -> np.ndarray:
-    """One row for each post, equal to its `PostFeatures.embedding`."""
-    from modeling.features.encoder import load_encoder
-
-    return load_encoder().encode([_plain(text).text for text in texts])
 
 
 def _plain(post: str) -> PlainText:
@@ -48,30 +39,23 @@ def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
-    from modeling.features.encoder import load_encoder
     from modeling.features.language import why_unusable
-    from modeling.features.scorers import agreement, load_scorers, split_sentences
+    from modeling.features.scorers import load_scorers, split_sentences
     from modeling.features.syntax import analyse
 
     plain = [_plain(post) for post in posts]
-    texts = [post.text for post in plain]
-    sentences = [split_sentences(text) for text in texts]
-    # The encoder runs outside Python's lock, so a lone worker can use a second core for it.
+    # The networks run outside Python's lock, so a lone worker can use a second core for them.
     with ThreadPoolExecutor(_ENCODER_THREADS) as threads:
-        encoded = threads.map(load_encoder().encode_parts, sentences)
+        scored = threads.map(load_scorers(WEIGHTS).score_post, [split_sentences(post.text) for post in plain])
         syntaxes = analyse(plain)
-        embeddings, sentence_embeddings = zip(*encoded, strict=True)
 
-    scorers = load_scorers(WEIGHTS)
-    scores = scorers.score(texts, np.array(embeddings))
-    scores["agreement"] = agreement(sentences, sentence_embeddings, scorers)
-    for row, syntax in enumerate(syntaxes):
-        values = {name: round(float(column[row]), 4) for name, column in scores.items()} | syntax.values
+    for row, (syntax, (scores, embedding)) in enumerate(zip(syntaxes, scored, strict=True)):
+        values = scores | syntax.values
         yield PostFeatures(
             cleaned=syntax.cleaned,
             lemmas=syntax.lemmas,
             spans=syntax.spans,
-            values={name: values[name] for name in NAMES},
-            embedding=embeddings[row],
-            unusable=why_unusable(texts[row]) if len(posts[row]) <= MAX_CHARACTERS else TOO_LONG,
+            values={name: round(values[name], 4) for name in NAMES},
+            embedding=embedding,
+            unusable=why_unusable(plain[row].text) if len(posts[row]) <= MAX_CHARACTERS else TOO_LONG,
         )

@@ -1,80 +1,58 @@
-"""Sentiment, emotion, intent and abuse scores: logistic regressions on a text's embedding and words."""
+"""Sentiment, emotion, intent and abuse scores, from a small network on the encoder's token vectors."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
-from sklearn.feature_extraction.text import HashingVectorizer
 
-FORMAT_VERSION = 1
-_WORDS = HashingVectorizer(
-    n_features=2**16, token_pattern=r"\w+|[!?$£%]", ngram_range=(1, 2), binary=True, alternate_sign=False
-)
+from modeling.features.encoder import load_encoder, open_network
+
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 # Positive minus negative, cut into very negative, negative, neutral, positive and very positive.
 _SCORE_TAG_CUTS = (-0.75, -0.25, 0.25, 0.75)
 _CLEAR_POLARITY = 0.1
 
 
-def scorer_inputs(texts: Sequence[str], embeddings: np.ndarray) -> sparse.csr_matrix:
-    """Sparse on purpose: a sparse product adds up each row alone, the same way in any batch."""
-    return sparse.hstack([sparse.csr_matrix(embeddings), _WORDS.transform(texts)], format="csr")
-
-
-@dataclass(frozen=True)
 class Scorers:
-    names: list[str]
-    weights: np.ndarray  # one column for each name
-    intercepts: np.ndarray
+    def __init__(self, path: Path) -> None:
+        self._encoder = load_encoder()
+        self._network = open_network(path)
+        self._names = self._network.get_modelmeta().custom_metadata_map["scores"].split(",")
 
-    def score(self, texts: Sequence[str], embeddings: np.ndarray) -> dict[str, np.ndarray]:
-        """Every score but agreement, for plain texts."""
-        probabilities = expit(scorer_inputs(texts, embeddings) @ self.weights + self.intercepts)
-        scores = dict(zip(self.names, probabilities.T, strict=True))
-        scores["neither"] = 1 - np.maximum(scores["abusive"], scores["hate-speech"])
-        scores["score tag"] = np.digitize(polarity(scores), _SCORE_TAG_CUTS) - 2.0
+    def score_post(self, sentences: Sequence[str]) -> tuple[dict[str, float], np.ndarray]:
+        """Every score of a post in plain text, and its embedding."""
+        (tokens, vectors, embedding), places = self._encoder.read_parts(sentences)
+        scores = self.score(tokens, vectors) | {"agreement": 1.0}
+        # A lone word, such as "Mr." or "1.", is no sentence.
+        places = [
+            at for at, text in zip(places, sentences, strict=True) if " " in text and at.stop > at.start
+        ]
+        if len(places) > 1:
+            polarities = [_polarity(self.score(tokens[at], vectors[at])) for at in places]
+            if max(polarities) > _CLEAR_POLARITY and min(polarities) < -_CLEAR_POLARITY:
+                scores["agreement"] = 0.0
+        return scores, embedding
+
+    def score(self, tokens: np.ndarray, vectors: np.ndarray) -> dict[str, float]:
+        """Every score but agreement."""
+        [chances] = self._network.run(None, {"tokens": tokens, "vectors": vectors.astype(np.float32)})
+        scores = dict(zip(self._names, chances.tolist(), strict=True))
+        scores["neither"] = 1 - max(scores["abusive"], scores["hate-speech"])
+        scores["score tag"] = bisect(_SCORE_TAG_CUTS, _polarity(scores)) - 2.0
         return scores
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(
-            path,
-            format=FORMAT_VERSION,
-            names=self.names,
-            weights=self.weights.T.astype(np.float16, order="C"),
-            intercepts=self.intercepts,
-        )
 
 
 @cache
 def load_scorers(path: Path) -> Scorers:
-    with np.load(path) as stored:
-        if stored["format"] != FORMAT_VERSION:
-            raise ValueError(f"{path} is in format {stored['format']}; only {FORMAT_VERSION} is known.")
-        weights = stored["weights"].T.astype(np.float64, order="C")
-        return Scorers(stored["names"].tolist(), weights, stored["intercepts"])
-
-
-def polarity(scores: dict[str, np.ndarray]) -> np.ndarray:
-    return scores["positive"] - scores["negative"]
+    return Scorers(path)
 
 
 def split_sentences(text: str) -> list[str]:
     return _SENTENCE_BREAK.split(text)
 
 
-def agreement(posts: Sequence[list[str]], embeddings: Sequence[np.ndarray], scorers: Scorers) -> np.ndarray:
-    """For each post's sentences and their embeddings: 0 if some are positive and some negative, else 1."""
-    sentences = list(chain.from_iterable(posts))
-    polarities = polarity(scorers.score(sentences, np.vstack(embeddings)))
-    # A lone word, such as "Mr." or "1.", is no sentence.
-    polarities[[" " not in sentence for sentence in sentences]] = 0
-    starts = np.cumsum([0, *map(len, posts)])[:-1]
-    has_positive = np.maximum.reduceat(polarities, starts) > _CLEAR_POLARITY
-    has_negative = np.minimum.reduceat(polarities, starts) < -_CLEAR_POLARITY
-    return 1.0 - (has_positive & has_negative)
+def _polarity(scores: dict[str, float]) -> float:
+    return scores["positive"] - scores["negative"]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ftfy import fix_encoding
 
+from modeling.features.hashtags import spell_out
 from modeling.features.slang import SLANG
 
 # Some exports escape twice: &amp;amp;.
@@ -19,7 +20,6 @@ _LINK = re.compile(r"(?:https?://|\bwww\.|\bpic\.twitter\.com/|\bt\.co/|\bbit\.l
 # A Mastodon mention names its server too: @name@example.org.
 _MENTION = re.compile(r"(?:\bRT:? +)?(?<!\w)@\w+(?:@[\w-]+(?:\.[\w-]+)+)?:?|^RT\b:?")
 _HASHTAG = re.compile(r"#\d*[^\W\d]\w*")
-_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLANG = re.compile(
     r"(?<![\w'./&-])(?:{})(?![\w'/&-]|\.\w)".format("|".join(map(re.escape, SLANG))),
     re.IGNORECASE,
@@ -85,7 +85,7 @@ def plain_text(post: str) -> PlainText:
     rewriter.replace(_UNUSUAL_CHARACTER, _plain_character)
     links = rewriter.replace(_LINK, lambda _: " ")
     rewriter.replace(_MENTION, lambda _: " ")
-    hashtags = rewriter.replace(_HASHTAG, lambda tag: " " + _WORD_BREAK.sub(" ", tag[1:]))
+    hashtags = rewriter.replace(_HASHTAG, lambda tag: " " + spell_out(tag))
     rewriter.replace(_SLANG, _expand_slang)
     # The tagger takes a word in capitals for a name, and would leave "ILLEGALS" without its lemma.
     rewriter.replace(_SHOUTED_WORD, str.lower)

@@ -8,7 +8,7 @@ from modeling.features.resources import ENCODER_SHA256, pipeline_identity
 
 # Raise this whenever a change to the code changes any post's features.
 CODE_VERSION = 1
-WEIGHTS = Path(__file__).with_name("scorers.npz")
+WEIGHTS = Path(__file__).with_name("scorers.onnx")
 
 
 def feature_version() -> str:

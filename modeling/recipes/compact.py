@@ -21,7 +21,7 @@ from modeling.recipes.themes import ThemeInputs, Themes, fit_themes
 from modeling.recipes.vocabulary import THEME_PREFIX, sentence, shipped_themes
 
 LONGEST_PHRASE = 3
-BACKGROUND_POSTS = 800
+BACKGROUND_POSTS = 1600
 INNER_FOLDS = 3
 # Multiples of the square root of the rows' total weight, which is how chance agreement grows.
 PENALTIES = (0.4, 0.2, 0.12, 0.08, 0.055)

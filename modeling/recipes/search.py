@@ -24,6 +24,7 @@ MAX_OVERLAP = 0.9
 GRADED_PRICE = 2.0
 EXTRA_ITEM_PRICE = 1.2
 COUNTEREXAMPLE_PRICE = 1.0
+EXCUSE_PRICE = 1.6
 MAX_CONTRAST = 4.0
 _NEW_PER_ROUND = 300
 _PARENTS = 150
@@ -187,8 +188,10 @@ class Search:
         evidence = self._evidence
         taught = matches.T @ (evidence.weights * ~evidence.in_study)
         taught_share = taught / np.maximum(matches.T @ evidence.weights, 1e-9)
-        has_phrase = np.array([items[-1] >= evidence.graded_count for items in conjunctions])
+        has_phrase = np.array([items[-1] >= evidence.graded_count for items in conjunctions], dtype=bool)
         prices *= 1 + COUNTEREXAMPLE_PRICE * taught_share * has_phrase
+        # Most words are in no xenophobic post by chance alone, and should not excuse one that has them.
+        prices[has_phrase & (contrasts < 0)] *= EXCUSE_PRICE
         return np.sign(contrasts), prices / (np.abs(contrasts) + 0.3)
 
     def _price(self, conjunction: Conjunction) -> float:

@@ -11,7 +11,7 @@ from modeling.features import PostFeatures
 from modeling.recipes.phrases import Phrase, phrase_table
 
 BIAS_INPUT = 0.3
-THEME_RIDGE = 3.0
+THEME_RIDGE = 2.0
 # However little a theme's examples have in common, a score of 1 stays this far from an ordinary post's.
 # Without that floor, a narrow theme's lower levels would match posts that have nothing to do with it.
 MIN_DEVIATIONS = 6.0

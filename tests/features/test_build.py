@@ -1,10 +1,10 @@
-import numpy as np
 import pandas as pd
+import pytest
 
-from modeling.features.build.corpus import Corpus, embeddings_of
-from modeling.features.build.fitting import fit_score
+from modeling.features.build.corpus import Corpus
+from modeling.features.build.lessons import gather_lessons
 from modeling.features.build.sources import CHECK, TRAIN, Source
-from modeling.features.scorers import scorer_inputs
+from modeling.features.scorers import Scorers
 
 
 def corpus_of(folder, rows):
@@ -18,18 +18,38 @@ def test_unclear_labels_are_left_out_unless_a_clear_one_comes_with_them(tmp_path
     assert dict(zip(rows["text"], rows["target"], strict=True)) == {"a": 1, "c": 1, "d": 0}
 
 
-def test_a_score_is_learned_without_the_held_out_rows(tmp_path):
-    moods = [(f"I am {mood} on day {day}", mood) for day in range(30) for mood in ("furious", "calm")]
-    rows = Source("moods", "furious").rows(corpus_of(tmp_path, moods))
-    weights, intercept = fit_score([rows])
+@pytest.fixture
+def moods(tmp_path):
+    rows = [(f"I am {mood} on day {day}", mood) for day in range(30) for mood in ("furious", "calm")]
+    return corpus_of(tmp_path, rows)
 
-    held_out = rows[rows["held_out"]]
-    margins = scorer_inputs(held_out["plain"].tolist(), embeddings_of(held_out)) @ weights + intercept
-    assert (margins > 0).tolist() == (held_out["target"] == 1).tolist()
-    assert held_out["target"].nunique() == 2
 
-    flipped = rows.assign(target=rows["target"].mask(rows["held_out"], 1 - rows["target"]))
-    assert np.array_equal(fit_score([flipped])[0], weights)
+def test_lessons_leave_out_held_out_rows_and_what_a_table_lacks(moods):
+    furious, calm = Source("moods", "furious").rows(moods), Source("moods", "calm").rows(moods)
+    lessons = gather_lessons({"anger": [furious], "bored": [calm, calm[calm["target"] == 1]]})
+    taught = furious[~furious["held_out"]].sort_values("plain")
+    assert 0 < len(taught) < len(furious)
+    assert [one.tokens.tolist() for one in lessons.readings] == [
+        one.tokens.tolist() for one in taught["reading"]
+    ]
+    assert lessons.score_numbers.tolist() == [0, 1, 1]
+    assert lessons.targets[:, 0].tolist() == taught["target"].tolist()
+    assert (lessons.weights[:, 2] > 0).tolist() == (taught["target"] == 0).tolist()
+
+
+def test_the_saved_network_has_learned_its_lessons(moods, tmp_path):
+    pytest.importorskip("onnxscript", reason="Only the scorers extra can build the network")
+    from modeling.features.build.network import fit_network, save_network
+
+    furious, calm = Source("moods", "furious").rows(moods), Source("moods", "calm").rows(moods)
+    lessons = gather_lessons(
+        {"positive": [calm], "negative": [furious], "abusive": [furious], "hate-speech": [calm]}
+    )
+    save_network(fit_network(lessons, epochs=40), lessons, tmp_path / "scorers.onnx")
+    scorers = Scorers(tmp_path / "scorers.onnx")
+    held_out = furious[furious["held_out"]]
+    tags = [scorers.score_post([text])[0]["score tag"] for text in held_out["plain"]]
+    assert tags == [-2 if target else 2 for target in held_out["target"]]
 
 
 def test_files_that_check_are_never_trained_on():

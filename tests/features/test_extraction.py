@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling.features import PostFeatures, embed, extract, syntax
+from modeling.features import PostFeatures, extract, syntax
 from modeling.features.extraction import MAX_CHARACTERS, TOO_LONG
 from modeling.features.language import NO_TEXT, NOT_ENGLISH
 from modeling.features.names import FEATURES, NAMES
@@ -62,11 +62,6 @@ def test_any_text_gets_well_formed_features_that_can_be_stored(post):
 def test_features_stored_in_another_format_are_refused(alone):
     with pytest.raises(ValueError, match="format 9"):
         PostFeatures.from_bytes(b"\x09" + alone["no"][1:])
-
-
-def test_embed_gives_the_embedding_that_extract_gives():
-    assert np.array_equal(embed(POSTS), [features.embedding for features in extract(POSTS)])
-    assert embed([]).shape == (0, 384)
 
 
 def test_lemmas_keep_negations_and_point_at_the_original_words():
@@ -137,6 +132,7 @@ def test_short_or_slangy_english_is_usable(post):
     [
         ("import modeling.features.names", "numpy"),
         ("from modeling.features import *; feature_version()", "spacy onnxruntime sklearn pandas"),
+        ("from modeling.recipes import Model; Model.load", "spacy sklearn"),
     ],
 )
 def test_importing_loads_nothing_heavy(code, absent):

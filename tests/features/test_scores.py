@@ -43,8 +43,8 @@ def test_a_score_is_low_for_a_plain_post_and_rises_with_what_it_names(name, post
 def test_hate_speech_tells_hostile_from_friendly_mentions(group):
     hostile = values_of(f"{group} are filthy criminals, kick them all out.")
     friendly = values_of(f"{group} are welcome in our community and deserve our support.")
-    assert hostile["hate-speech"] > max(0.5, friendly["hate-speech"] + 0.2)
-    assert hostile["neither"] < friendly["neither"] - 0.2
+    assert friendly["hate-speech"] < 0.5 < hostile["hate-speech"]
+    assert hostile["neither"] < 0.5 < friendly["neither"]
 
 
 def test_agreement_fails_only_when_sentences_pull_both_ways():

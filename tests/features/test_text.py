@@ -32,6 +32,8 @@ posts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12).map
         ("ppl like u w/ luv", "people like you with love"),
         ("the U.S. and r/news and 55 BC", "the U.S. and r/news and 55 BC"),
         ("#SendThemBack #open_borders #1", "Send Them Back open borders #1"),
+        ("#sendthemback #BUILDTHEWALL #chinavirus2020", "send them back build the wall china virus 2020"),
+        ("#antifa #Islamophobia #therapist sendthemback", "antifa Islamophobia therapist sendthemback"),
         ("𝐛𝐨𝐥𝐝 im\u200bmigrants😀here", "bold immigrants here"),
         ("it’s itâ€™s it\x92s cafe\u0301", "it's it's it's café"),
         ("NEVER in the USA", "never in the USA"),

@@ -4,18 +4,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
-import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
 from modeling.features.build import examples
 from modeling.features.build.corpus import Corpus
-from modeling.features.build.fitting import fit_score
+from modeling.features.build.lessons import gather_lessons
 from modeling.features.build.measuring import measure, measure_on_human_labels
 from modeling.features.build.sources import TRAIN
 from modeling.features.build.teacher import example_rows, taught_rows, teaching_pool
 from modeling.features.names import NAMES
-from modeling.features.scorers import Scorers, load_scorers
+from modeling.features.scorers import load_scorers
 from modeling.features.version import WEIGHTS
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -26,13 +25,16 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--cache", type=FOLDER, default=user_cache_path("xenoweb") / "build", help="For saved work.")
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=WEIGHTS)
 def main(data: Path, cache: Path, output: Path) -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise click.ClickException('The teacher needs torch and transformers: pip install ".[scorers]"')
+    if not all(map(find_spec, ["torch", "transformers", "onnxscript"])):
+        raise click.ClickException('Building needs more packages: pip install ".[scorers]"')
+    from modeling.features.build.network import fit_network, save_network
+
     corpus = Corpus(data, cache)
     try:
         taught = _teach(corpus, cache / "teacher.json")
-        _fit(corpus, taught).save(output)
-        # Read back, so that the figures are those of the rounded weights that ship.
+        lessons = gather_lessons(_tables(corpus, taught))
+        save_network(fit_network(lessons), lessons, output)
+        # Read back, so that the figures are those of the file that ships.
         scorers = load_scorers(output)
         measures = list(measure_on_human_labels(scorers, corpus))
     except FileNotFoundError as error:
@@ -53,7 +55,8 @@ def _teach(corpus: Corpus, answers: Path) -> dict[str, pd.DataFrame]:
     return taught
 
 
-def _fit(corpus: Corpus, taught: dict[str, pd.DataFrame]) -> Scorers:
+def _tables(corpus: Corpus, taught: dict[str, pd.DataFrame]) -> dict[str, list[pd.DataFrame]]:
+    """For each score, its tables of texts and targets."""
     tables = {name: [source.rows(corpus) for source in sources] for name, sources in TRAIN.items()}
     tables |= {name: [rows] for name, rows in taught.items()}
     # Tweets that people read and labelled with an emotion stand in for posts that are not spam.
@@ -61,14 +64,7 @@ def _fit(corpus: Corpus, taught: dict[str, pd.DataFrame]) -> Scorers:
     tables["spam"] = [pd.concat([*tables["spam"], not_spam, example_rows(examples.SPAM_EXAMPLES, corpus)])]
     tables["news"] = [pd.concat([taught["news"], example_rows(examples.HEADLINES, corpus)])]
     tables["hate-speech"].append(_group_examples(corpus))
-
-    fits = []
-    for name in tables:
-        click.echo(f"Fitting {name}…", err=True)
-        # The teacher labels few rows, and each must weigh more for the scores to reach 0 and 1.
-        fits.append(fit_score(tables[name], c=10.0 if name in taught else 1.5))
-    weights, intercepts = zip(*fits, strict=True)
-    return Scorers(list(tables), np.column_stack(weights), np.array(intercepts))
+    return tables
 
 
 def _group_examples(corpus: Corpus) -> pd.DataFrame:

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from modeling.features.build.corpus import Corpus, embeddings_of
+from modeling.features.build.corpus import Corpus
 from modeling.features.build.sources import CHECK, NEITHER, TRAIN
-from modeling.features.encoder import load_encoder
-from modeling.features.scorers import Scorers, agreement
+from modeling.features.scorers import Scorers
 
 
 class Measure(NamedTuple):
@@ -22,7 +21,7 @@ class Measure(NamedTuple):
 
 
 def measure(name: str, data: str, rows: pd.DataFrame, scorers: Scorers) -> Measure:
-    scores = scorers.score(rows["plain"].tolist(), embeddings_of(rows))[name]
+    scores = [scorers.score(reading.tokens, reading.vectors)[name] for reading in rows["reading"]]
     return _measure(name, data, rows["target"].to_numpy() > 0.5, scores)
 
 
@@ -51,11 +50,11 @@ def _measure_agreement(polar: pd.DataFrame, scorers: Scorers) -> Measure:
     pairs = np.arange(len(polar) // 2 * 2).reshape(-1, 2)
     posts = polar["plain"].to_numpy()[pairs].tolist()
     labels = polar["label"].to_numpy()[pairs]
-    flags = agreement(posts, [load_encoder().encode_parts(post)[1] for post in posts], scorers)
+    flags = [scorers.score_post(post)[0]["agreement"] for post in posts]
     return _measure(
         "agreement", "pairs of tweeteval-sentiment, held out", labels[:, 0] == labels[:, 1], flags
     )
 
 
-def _measure(name: str, data: str, truth: np.ndarray, scores: np.ndarray) -> Measure:
+def _measure(name: str, data: str, truth: np.ndarray, scores: list[float]) -> Measure:
     return Measure(name, data, len(truth), int(truth.sum()), roc_auc_score(truth, scores))

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
+from sklearn.linear_model import Ridge
 
 from modeling.features.build.corpus import Corpus, embeddings_of
 from modeling.features.build.examples import Question
-from modeling.features.build.fitting import fit_score
-from modeling.features.scorers import scorer_inputs
 
 TEACHER = "facebook/bart-large-mnli"
 # How many texts of each file the teacher may be asked about.
@@ -25,8 +24,8 @@ _POOL = {
 }
 _UNLABELLED_TWEETS = 20_000
 _LONGEST_TEXT = 160
-_ASKED_AT_RANDOM = 500
-_ASKED_IN_A_ROUND = 400
+_ASKED_AT_RANDOM = 1200
+_ASKED_IN_A_ROUND = 800
 _BATCH = 20
 _EXAMPLE_WEIGHT = 3
 
@@ -58,12 +57,12 @@ def taught_rows(question: Question, pool: pd.DataFrame, corpus: Corpus, answers:
         return pd.concat([examples, pool.dropna(subset="target")])
 
     embeddings = embeddings_of(pool)
-    inputs = scorer_inputs(pool["plain"].tolist(), embeddings)
     ask_about(np.random.default_rng(0).random(len(pool)), _ASKED_AT_RANDOM)
     ask_about((embeddings @ embeddings_of(examples).T).max(axis=1), _ASKED_IN_A_ROUND)
     for _ in range(2):
-        weights, _intercept = fit_score([answered()])
-        ask_about(inputs @ weights, _ASKED_IN_A_ROUND)
+        known = answered().query("not held_out")
+        pupil = Ridge().fit(embeddings_of(known), known["target"])
+        ask_about(pupil.predict(embeddings), _ASKED_IN_A_ROUND)
     return answered()
 
 
