@@ -13,6 +13,8 @@ class SuggestionPattern(models.Model):
     version = models.PositiveIntegerField()
     number = models.PositiveIntegerField()
     sentence = models.TextField()
+    # Shared by patterns that differ only in degree, such as “sounds angry” and “sounds very angry”.
+    family = models.CharField(max_length=12, blank=True)
     support_xenophobic = models.FloatField()
     support_other = models.FloatField()
     # Positive toward xenophobic.

@@ -1,6 +1,7 @@
 """A model's opinion on one post, arranged for people to read."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -22,8 +23,23 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class Line:
-    pattern: SuggestionPattern
+class Reason:
+    """Voters that differ only in degree. Listed apart, they would crowd out every other reason."""
+
+    patterns: list[SuggestionPattern]
+
+    @property
+    def pattern(self) -> SuggestionPattern:
+        """The one that says the most, since it matches the fewest posts."""
+        return min(self.patterns, key=lambda pattern: pattern.support_xenophobic + pattern.support_other)
+
+    @property
+    def contribution(self) -> float:
+        return sum(pattern.contribution for pattern in self.patterns)
+
+
+@dataclass(frozen=True)
+class Line(Reason):
     points: Decimal
 
 
@@ -35,16 +51,13 @@ class Explanation:
     patterns: Sequence[SuggestionPattern]
     segments: list[Segment]
     lines: list[Line]
-    # The strongest of the patterns that `rest` sums up.
+    # The strongest of the reasons that `rest` sums up, and how many there are in all.
     weaker: list[Line]
+    rest_count: int
     base: Decimal
     rest: Decimal
     total: Decimal
     similar: list[Post] = field(default_factory=list)
-
-    @property
-    def rest_count(self) -> int:
-        return len(self.patterns) - len(self.lines)
 
     @property
     def strength(self) -> str:
@@ -58,8 +71,9 @@ def explain(
 ) -> Explanation:
     """Arrange a suggestion, saved or not. `patterns` are those that voted."""
     voters = sorted(patterns, key=lambda pattern: -abs(pattern.contribution))
-    in_favour = [pattern for pattern in voters if pattern.contribution > 0][:SHOWN_ON_EACH_SIDE]
-    against = [pattern for pattern in voters if pattern.contribution <= 0][:SHOWN_ON_EACH_SIDE]
+    reasons = reasons_among(voters)
+    in_favour = [reason for reason in reasons if reason.contribution > 0][:SHOWN_ON_EACH_SIDE]
+    against = [reason for reason in reasons if reason.contribution <= 0][:SHOWN_ON_EACH_SIDE]
     shown = in_favour + against if suggestion.label == XENOPHOBIC else against + in_favour
 
     # The paper's votes are tiny fractions, so the number of decimals follows the largest figure.
@@ -73,23 +87,32 @@ def explain(
     def points(value: float) -> Decimal:
         return round(Decimal(value), decimals)
 
-    lines = [Line(pattern, points(pattern.contribution)) for pattern in shown]
-    others = [pattern for pattern in voters if pattern not in shown]
-    rest = points(sum(pattern.contribution for pattern in others))
+    lines = [Line(reason.patterns, points(reason.contribution)) for reason in shown]
+    others = [reason for reason in reasons if reason not in shown]
+    rest = points(sum(reason.contribution for reason in others))
     base = points(suggestion.base)
-    tones = {pattern.number: "for" if pattern.contribution > 0 else "against" for pattern in shown}
+    tones = {reason.pattern.number: "for" if reason.contribution > 0 else "against" for reason in shown}
     spans = [(start, end, tones[number]) for start, end, number in suggestion.spans if number in tones]
     return Explanation(
         suggestion=suggestion,
         patterns=voters,
         segments=split_at(text, spans),
         lines=lines,
-        weaker=[Line(pattern, points(pattern.contribution)) for pattern in others[:MAX_WEAKER]],
+        weaker=[Line(reason.patterns, points(reason.contribution)) for reason in others[:MAX_WEAKER]],
+        rest_count=len(others),
         base=base,
         rest=rest,
         total=base + rest + sum(line.points for line in lines),
         similar=list(similar),
     )
+
+
+def reasons_among(voters: Sequence[SuggestionPattern]) -> list[Reason]:
+    """Strongest first."""
+    groups = defaultdict(list)
+    for pattern in voters:
+        groups[pattern.family or pattern.number, pattern.contribution > 0].append(pattern)
+    return sorted(map(Reason, groups.values()), key=lambda reason: -abs(reason.contribution))
 
 
 def explanations_for(member: Member, posts: Sequence[Post]) -> dict[int, Explanation]:

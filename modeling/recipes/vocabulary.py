@@ -135,8 +135,12 @@ def pattern_key(conditions: Sequence[Condition]) -> str:
     return f"{family(conditions)}-{_digest(map(technical, conditions))}"
 
 
+def family_in(key: str) -> str:
+    return key.partition("-")[0]
+
+
 def banned_families(keys: Iterable[str]) -> set[str]:
-    return {key.partition("-")[0] for key in keys}
+    return set(map(family_in, keys))
 
 
 def _digest(parts: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from annotation.jobs import queue, runner
 from annotation.models import Job, Member, Post, Study, Suggestion, SuggestionPattern
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
+from modeling.recipes.vocabulary import family_in
 from modeling.site import steps
 from modeling.site.models import Setup, StoredFeatures, Version
 from modeling.site.stored_features import current_feature_version
@@ -75,10 +76,18 @@ def activate(job: Job, version: Version) -> None:
     clear_suggestions(job, keep=[version.number, replaced])
 
 
+def suggestion_patterns(version: Version, **only: Any) -> list[SuggestionPattern]:
+    """Unsaved rows for the version's patterns, or for those that pass a filter."""
+    return [
+        SuggestionPattern(
+            study_id=version.study_id, version=version.number, family=family_in(fields.pop("key")), **fields
+        )
+        for fields in version.patterns.filter(**only).values("key", *PATTERN_FIELDS)
+    ]
+
+
 def publish_patterns(job: Job, version: Version) -> None:
-    patterns = version.patterns.values(*PATTERN_FIELDS)
-    rows = [SuggestionPattern(study=job.study, version=version.number, **fields) for fields in patterns]
-    for chunk in chunks(rows, ROWS_IN_A_WRITE // 4):
+    for chunk in chunks(suggestion_patterns(version), ROWS_IN_A_WRITE // 4):
         SuggestionPattern.objects.bulk_create(chunk, ignore_conflicts=True)
 
 

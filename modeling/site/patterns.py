@@ -8,7 +8,7 @@ from django.db.models.functions import Abs, Greatest
 from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Verdict
 from annotation.posts.explanation import Segment, split_at
-from modeling.recipes.vocabulary import banned_families
+from modeling.recipes.vocabulary import banned_families, family_in
 from modeling.site.models import Setup, Version, VersionPattern
 
 EXAMPLES_OF_EACH_KIND = 4
@@ -40,7 +40,7 @@ def find_patterns(
 def banned_keys(setup: Setup, patterns: Iterable[VersionPattern]) -> set[str]:
     """A ban also covers the patterns that differ from the banned one only in degree."""
     families = banned_families(setup.banned_patterns)
-    return {pattern.key for pattern in patterns if banned_families([pattern.key]) <= families}
+    return {pattern.key for pattern in patterns if family_in(pattern.key) in families}
 
 
 def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, list[Segment]]]:

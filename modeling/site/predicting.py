@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from annotation.access import blind_assignments
 from annotation.errors import Refused
-from annotation.models import Member, Study, Suggestion, SuggestionPattern
+from annotation.models import Member, Study, Suggestion
 from annotation.posts.explanation import Explanation, explain
 from annotation.posts.fingerprint import fingerprint
-from modeling.site.activation import PATTERN_FIELDS
+from modeling.site.activation import suggestion_patterns
 from modeling.site.stored_features import CHUNK, language_models
 from modeling.site.versions import active_version, load_model
 
@@ -42,8 +42,7 @@ def try_text(*, by: Member, text: str) -> Explanation:
     model = load_model(version)
     (prediction,) = model.predict_texts([text])
     suggestion = Suggestion(version=version.number, **suggestion_fields(prediction))
-    voters = version.patterns.filter(number__in=prediction.patterns).values(*PATTERN_FIELDS)
-    return explain(text, suggestion, [SuggestionPattern(**fields) for fields in voters])
+    return explain(text, suggestion, suggestion_patterns(version, number__in=prediction.patterns))
 
 
 def predicted_lines(study: Study, records: Iterable["Record"]) -> Iterator[dict[str, Any]]:

@@ -9,7 +9,7 @@ from annotation.models import Member
 from annotation.studies.actions import lock_study
 from annotation.studies.log import log_action
 from modeling.recipes.settings import MAX_ADDED_PHRASES, MAX_THEME_EXAMPLES, MIN_THEME_EXAMPLES
-from modeling.recipes.vocabulary import banned_families
+from modeling.recipes.vocabulary import family_in
 from modeling.site.models import Setup, VersionPattern
 
 MAX_THEMES = 20
@@ -105,8 +105,7 @@ def ban_pattern(*, by: Member, key: str) -> Setup:
 @transaction.atomic
 def unban_pattern(*, by: Member, key: str) -> Setup:
     setup = locked_setup(by)
-    family = banned_families([key])
-    for banned in [banned for banned in setup.banned_patterns if banned_families([banned]) == family]:
+    for banned in [banned for banned in setup.banned_patterns if family_in(banned) == family_in(key)]:
         log_action(by.study, by, f"Lifted the ban on the pattern: {setup.banned_patterns.pop(banned)}")
     setup.save()
     return setup

@@ -9,12 +9,16 @@ from tests.support.cast import add_label, add_opinions, add_posts
 weights = st.floats(-5, 5)
 
 
+def voter(number, contribution, family="", support=0.1):
+    return SuggestionPattern(
+        number=number, contribution=contribution, family=family, support_xenophobic=support, support_other=0
+    )
+
+
 @given(weights, st.lists(weights, max_size=15))
 def test_the_printed_points_add_up_and_agree_with_the_verdict(base, contributions):
     exact = base + sum(contributions)
-    patterns = [
-        SuggestionPattern(id=n, number=n, contribution=value) for n, value in enumerate(contributions, 1)
-    ]
+    patterns = [voter(n, value, family=str(n % 9)) for n, value in enumerate(contributions, 1)]
     shown = explain(
         "text", Suggestion(base=base, label="xenophobic" if exact > 0 else "non-xenophobic"), patterns
     )
@@ -24,9 +28,16 @@ def test_the_printed_points_add_up_and_agree_with_the_verdict(base, contribution
 
 
 def test_the_patterns_behind_the_rest_are_listed_strongest_first():
-    patterns = [SuggestionPattern(id=n, number=n, contribution=n) for n in range(1, 6)]
+    patterns = [voter(n, n) for n in range(1, 6)]
     shown = explain("text", Suggestion(base=0, label="xenophobic"), patterns)
     assert ([line.points for line in shown.weaker], shown.rest) == ([2, 1], 3)
+
+
+def test_degrees_of_one_pattern_make_one_line_that_names_the_strictest():
+    angry, very_angry = voter(1, 0.75, "anger", support=0.5), voter(2, 0.5, "anger", support=0.1)
+    shown = explain("text", Suggestion(base=0, label="xenophobic"), [angry, very_angry, voter(3, 1)])
+    assert [(line.pattern.number, line.points) for line in shown.lines] == [(2, 1.25), (3, 1)]
+    assert (shown.rest_count, len(shown.patterns)) == (0, 3)
 
 
 @given(st.text(max_size=30), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40), st.just("for"))))

@@ -12,4 +12,9 @@ class Migration(migrations.Migration):
             name="former_names",
             field=models.JSONField(default=list),
         ),
+        migrations.AddField(
+            model_name="suggestionpattern",
+            name="family",
+            field=models.CharField(blank=True, max_length=12),
+        ),
     ]
