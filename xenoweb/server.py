@@ -28,6 +28,8 @@ def listen(host: str, port: int) -> Any:
     import_module(settings.ROOT_URLCONF)
     # All that is loaded by now stays, and looking through it for garbage would slow every large export.
     gc.freeze()
+    # Nor is it worth looking through an export's chunk of rows, which is about to go.
+    gc.set_threshold(20_000)
     try:
         return waitress.create_server(
             application,

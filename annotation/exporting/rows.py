@@ -2,35 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Q, Sum, TextField
+from django.db.models import Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import NO_OPINION, Decision, Label, Member, Post, Status, Study
+from annotation.sql import run_sql
 
 CHUNK_SIZE = 2000
 
 Row = dict[str, Any]
 Naming = Callable[[Member], str]
 
-POST_FIELDS = (
-    "id",
-    "revision",
-    "source_id",
-    "text",
-    "label",
-    "status",
-    "platform",
-    "language",
-    "posted",
-    "same_as",
-    "imported_label",
-    "erased",
-    "key",
-)
+
 JUDGEMENT_FIELDS = ("post", "value", "seconds", "guidelines_version", "model_visible")
+
+
+class StoredPost(NamedTuple):
+    id: int
+    revision: int
+    source_id: str | None
+    text: str
+    label: str
+    status: str
+    platform: str
+    language: str
+    posted: str | None
+    same_as: int | None
+    imported_label: str
+    erased: int
+    key: str
 
 
 def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[list[Row]]:
@@ -42,7 +45,8 @@ def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[lis
     while post_ids := list(visible_ids.filter(id__gt=after)[:size]):
         span = (post_ids[0], post_ids[-1])
         posts = in_study.filter(condition, id__range=span)
-        found = list(posts.annotate(posted=raw("posted_at")).values_list(*POST_FIELDS, named=True))
+        stored = unconverted(posts.annotate(posted=raw("posted_at")), *StoredPost._fields)
+        found = list(map(StoredPost._make, stored))
         rows = build_rows(found, *read_judgements(study, span, name_of)) if found else []
         if posts.aggregate(sum=Sum("revision", default=0))["sum"] != sum(post.revision for post in found):
             # Someone labelled one of these posts meanwhile. Fewer posts are less likely to change again.
@@ -53,8 +57,13 @@ def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[lis
             yield rows
 
 
+def unconverted(rows: QuerySet[Any], *fields: str | Cast) -> list[tuple[Any, ...]]:
+    """Django's own conversion of times, flags and JSON would take over a third of an export's time."""
+    statement, values = rows.values_list(*fields).query.sql_with_params()
+    return run_sql(statement, *values)
+
+
 def raw(field: str) -> Cast:
-    """Django's own conversion of times and JSON would take a third of an export's time."""
     return Cast(field, TextField())
 
 
@@ -63,7 +72,9 @@ def iso_time(stored: str) -> str:
     return stored.replace(" ", "T").removesuffix("+00") + "+00:00"
 
 
-def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dict[int, Row]) -> list[Row]:
+def build_rows(
+    posts: list[StoredPost], labels: dict[int, dict[int, Row]], reviews: dict[int, Row]
+) -> list[Row]:
     return [
         {
             "id": post.source_id,
@@ -76,7 +87,7 @@ def build_rows(posts: list[Any], labels: dict[int, dict[int, Row]], reviews: dic
             "post_number": post.id,
             "duplicate_of": post.same_as,
             "imported_label": post.imported_label or None,
-            "erased": post.erased,
+            "erased": bool(post.erased),
             "erased_key": post.key if post.erased and post.source_id is None else None,
             "labels": list(labels[post.id].values()) if post.id in labels else [],
             "review": reviews.get(post.id),
@@ -92,12 +103,10 @@ def read_judgements(
     # Without a filter on the study, the database is sure to use its index by post.
     label_rows = Label.objects.filter(post__id__range=span, gold=False).order_by("post", "rater", "id")
     decision_rows = Decision.objects.filter(post__id__range=span).order_by("post", "id")
-    found_labels = list(
-        label_rows.values_list(*JUDGEMENT_FIELDS, raw("created_at"), "rater", "note", raw("marks"))
+    found_labels = unconverted(
+        label_rows, *JUDGEMENT_FIELDS, raw("created_at"), "rater", "note", raw("marks")
     )
-    found_decisions = list(
-        decision_rows.values_list(*JUDGEMENT_FIELDS, raw("created_at"), "reviewer", "reason")
-    )
+    found_decisions = unconverted(decision_rows, *JUDGEMENT_FIELDS, raw("created_at"), "reviewer", "reason")
     people = {member.id: member for member in Member.objects.filter(study=study)}
 
     labels: dict[int, dict[int, Row]] = defaultdict(dict)
@@ -114,7 +123,7 @@ def read_judgements(
                 "date": iso_time(date),
                 "seconds": seconds,
                 "guidelines_version": version,
-                "model_visible": model_visible,
+                "model_visible": bool(model_visible),
                 "imported": version is None,
             }
     reviews = {
@@ -126,7 +135,7 @@ def read_judgements(
             "date": iso_time(date),
             "seconds": seconds,
             "guidelines_version": version,
-            "model_visible": model_visible,
+            "model_visible": bool(model_visible),
             "imported": version is None,
         }
         for post_id, value, seconds, version, model_visible, date, reviewer_id, reason in found_decisions
