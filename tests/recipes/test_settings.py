@@ -20,11 +20,13 @@ def test_an_added_phrase_becomes_a_pattern_and_is_marked_in_the_original_text(sm
 
 @pytest.mark.parametrize("recipe", ["compact", "paper"])
 def test_a_banned_phrase_is_in_no_pattern_however_it_was_typed(small_study, request, recipe):
-    assert any(
-        "ruin" in item or "zorp" in item for item in all_items(request.getfixturevalue(f"{recipe}_model"))
-    )
+    def uses_them(model):
+        # Which of its keywords the paper's trees pick is a matter of chance.
+        return any("ruin" in item or "zorp" in item for item in [*all_items(model), *model.columns.keywords])
+
+    assert uses_them(request.getfixturevalue(f"{recipe}_model"))
     model = small_study.fit(recipe=recipe, banned_phrases=["Ruined", "ZORP"], added_phrases=["zorp migrants"])
-    assert not any("ruin" in item or "zorp" in item for item in all_items(model))
+    assert not uses_them(model)
 
 
 def test_a_banned_pattern_does_not_return_at_another_threshold(small_study, either_model):

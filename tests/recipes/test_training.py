@@ -12,7 +12,7 @@ from modeling.recipes.shipped import counterexamples, probes
 @pytest.fixture(scope="module")
 def noisy_study(small_study):
     """One post repeated many times with a label that only memory could predict, and one without text."""
-    repeated = [f"@user{number} Quiet evening with a crossword" for number in range(20)]
+    repeated = [f"@user{number} We walked to the quiet crossword club" for number in range(20)]
     return small_study.plus(repeated, 1).plus(["https://t.co/abc"], 0)
 
 

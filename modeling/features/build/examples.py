@@ -189,7 +189,7 @@ HEADLINES = (
     "Troops begin withdrawal from northern town",
 )
 
-# In the public data a sentence that names a group is mostly hateful. These pairs show the other half.
+# In the public data a sentence that names a group is mostly hateful. These show both sides, equally often.
 GROUPS = (
     "immigrants", "migrants", "refugees", "foreigners", "asylum seekers", "Muslims", "Jews", "Mexicans",
     "Africans", "Chinese people", "Arabs", "Indians", "black people", "gay people", "women",
@@ -262,4 +262,19 @@ HOSTILE_TEMPLATES = (
     "Keep your children away from {}",
     "{} are our enemies, not our neighbours",
     "{} will never be our equals",
+    "I despise {} and everything about them",
+    "{} are rats and we are infested",
+    "{} are thieves, every last one",
+    "All {} are dirty and stupid",
+    "Round up the {} and ship them off",
+    "{} spread disease wherever they go",
+    "{} are a plague on this land",
+    "Those disgusting {} make me sick",
+    "{} are animals, not people",
+    "Get these {} out of my country",
+    "{} are savages who cannot be civilised",
+    "I hate having {} anywhere near me",
+    "{} are liars and cheats, the lot of them",
+    "Ban all {} before they destroy us",
+    "{} are worthless trash",
 )

@@ -42,10 +42,8 @@ TRAIN = {
         Source("goemotions", "joy amusement love relief excitement", "admiration gratitude optimism pride"),
     ],
     "excited": [Source("goemotions", "excitement", "joy")],
-    "joy": [
-        Source("tweeteval-emotion", "joy", "optimism"),
-        Source("goemotions", "joy", "amusement excitement love relief"),
-    ],
+    # TweetEval has no neutral posts, so its "joy" would take in any that is not angry or sad.
+    "joy": [Source("goemotions", "joy", "amusement excitement love relief")],
     "disgust": [Source("goemotions", "disgust")],
     "anger": [Source("tweeteval-emotion", "anger"), Source("goemotions", "anger", "annoyance disgust")],
     "spam": [Source("sms-spam", "1")],
