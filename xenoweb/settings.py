@@ -175,7 +175,7 @@ SPECTACULAR_SETTINGS = {
 # Named by path, so that the web process never imports what a job needs.
 JOB_HANDLERS: dict[str, str] = {
     "collect": "annotation.collecting.running.run_collection",
-    "delete-study": "annotation.studies.deleting.remove_remains",
+    "delete-study": "annotation.deleting.actions.remove_remains",
     "erase": "annotation.erasing.actions.erase_listed_posts",
     "release": "annotation.releases.building.build_release",
     "import": "annotation.importing.actions.run_import",
@@ -195,7 +195,7 @@ JOB_HANDLERS: dict[str, str] = {
 PERIODIC_TASKS: list[str] = [
     "annotation.collecting.actions.start_due_collections",
     "annotation.importing.actions.discard_stale_uploads",
-    "annotation.studies.deleting.retry_failed_deletions",
+    "annotation.deleting.actions.retry_failed_deletions",
     "modeling.site.schedule.retrain_when_due",
     "modeling.site.schedule.score_when_due",
     "modeling.site.schedule.tidy_when_due",

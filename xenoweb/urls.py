@@ -13,11 +13,12 @@ def health(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("", include("annotation.labelling.urls")),
-    path("", include("annotation.posts.urls")),
+    path("", include("annotation.browsing.urls")),
     path("", include("annotation.review.urls")),
     path("", include("annotation.batches.urls")),
     path("", include("annotation.people.urls")),
     path("", include("annotation.studies.urls")),
+    path("", include("annotation.deleting.urls")),
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.collecting.urls")),
     path("", include("annotation.erasing.urls")),

@@ -119,5 +119,5 @@ def discipline_patterns(
     """Far fewer than the raters' own patterns, and sorted."""
     counted: Counter[tuple[tuple[str, str], ...]] = Counter()
     for pattern, count in patterns.items():
-        counted[tuple(sorted([(members[rater].discipline, value) for rater, value in pattern]))] += count
+        counted[tuple(sorted([(members[rater].group, value) for rater, value in pattern]))] += count
     return counted

@@ -9,9 +9,9 @@ from annotation.batches.choosing import choose_gold, choose_posts, handed_out
 from annotation.batches.plan import Plan
 from annotation.bulk import insert_rows
 from annotation.errors import Conflict, Refused
+from annotation.log import log_action
 from annotation.models import Assignment, Batch, Member, Status, Study
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 
 PENDING = Assignment.State.PENDING
 WITHDRAWN = Assignment.State.WITHDRAWN

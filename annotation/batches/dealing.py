@@ -19,7 +19,7 @@ def deal(
     hands: dict[int, list[int]] = {expert: [] for expert in disciplines}
     groups = disciplines if mix_disciplines else {expert: str(expert) for expert in disciplines}
     if shared and raters > len(set(groups.values())):
-        needed = "different disciplines" if mix_disciplines else "experts"
+        needed = "different groups" if mix_disciplines else "experts"
         raise Refused(
             f"Shared posts need {raters} {needed}, but you chose {len(set(groups.values()))}. "
             "Choose more experts, or share no posts."

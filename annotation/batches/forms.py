@@ -14,7 +14,7 @@ class ExpertsField(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, expert: Any) -> str:
-        return f"{expert.name} ({expert.discipline})"
+        return f"{expert.name} ({expert.group})"
 
 
 class PlanForm(forms.Form):
@@ -30,7 +30,7 @@ class PlanForm(forms.Form):
         help_text="These go to several experts, to measure agreement.",
     )
     raters = forms.IntegerField(label="Experts for a shared post", min_value=2, max_value=100)
-    mix_disciplines = forms.BooleanField(label="A shared post goes to different disciplines", required=False)
+    mix_disciplines = forms.BooleanField(label="A shared post goes to different groups", required=False)
     strategy = forms.ChoiceField(label="Which posts", choices=Batch.Strategy)
     random_percent = forms.IntegerField(
         label="Drawn at random anyway (%)",

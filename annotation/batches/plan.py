@@ -41,7 +41,7 @@ class Plan:
             raise Refused(f"One round can ask for {MAX_ASSIGNMENTS:,} labels at most. Choose fewer posts.")
         hands = deal(
             posts,
-            {expert.id: expert.discipline for expert in self.experts},
+            {expert.id: expert.group for expert in self.experts},
             shared=shared,
             raters=raters,
             mix_disciplines=self.mix_disciplines and not self.calibration,

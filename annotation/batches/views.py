@@ -11,10 +11,10 @@ from annotation.batches.choosing import available_count
 from annotation.batches.forms import PLAN_DEFAULTS, DueDateForm, PlanForm, ReassignForm
 from annotation.batches.plan import Plan, preview
 from annotation.batches.progress import batches_with_progress
-from annotation.importing.records import counted
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
+from annotation.words import counted
 
 USUAL_ROUND = 20_000
 

@@ -12,9 +12,9 @@ from annotation.collecting.terms import TERMS
 from annotation.errors import Conflict, Refused
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
+from annotation.log import log_action
 from annotation.models import CollectedPost, Collection, CollectionRun, Job, Member, Search, Study
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 
 MAX_CAP = 100_000
 MAX_KEYWORDS = 200

@@ -14,10 +14,11 @@ from annotation.collecting.mastodon_client import MastodonClient
 from annotation.collecting.terms import Page, TryLater, cost_of
 from annotation.collecting.x_client import XClient
 from annotation.errors import Refused
-from annotation.importing.records import Record, counted
+from annotation.importing.records import Record
 from annotation.importing.storing import store
 from annotation.jobs import runner
 from annotation.models import CollectedPost, Collection, CollectionRun, Import, Job, Search
+from annotation.words import counted
 
 # After each failure in a row, unless the service names a time. One more failure stops the job.
 PAUSES = [timedelta(seconds=seconds) for seconds in (2, 10, 40)]

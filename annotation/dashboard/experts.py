@@ -48,7 +48,7 @@ def experts_figures(study: Study, paces: dict[int, Pace]) -> list[ExpertFigures]
             ExpertFigures(
                 id=member.id,
                 name=member.name,
-                discipline=member.discipline,
+                discipline=member.group,
                 active=member.is_expert,
                 progress=Share(assigned - pending, assigned),
                 pending=pending,

@@ -8,9 +8,10 @@ from django.db.models import F
 from annotation.bulk import let_others_write
 from annotation.erasing.signals import posts_erased
 from annotation.errors import Refused
-from annotation.importing.records import Record, counted
+from annotation.importing.records import Record
 from annotation.importing.storing import LANE
 from annotation.jobs import queue, runner
+from annotation.log import log_action
 from annotation.models import (
     Assignment,
     CollectedPost,
@@ -25,7 +26,7 @@ from annotation.models import (
     Suggestion,
 )
 from annotation.releases.actions import withdraw_texts
-from annotation.studies.log import log_action
+from annotation.words import counted
 
 MAX_IDS = 100_000
 POSTS_AT_ONCE = 200

@@ -7,8 +7,8 @@ from annotation.exporting.excel import write_excel
 from annotation.exporting.parquet import write_parquet
 from annotation.exporting.table import Selection, Table
 from annotation.exporting.text_formats import write_arff, write_csv, write_jsonl, write_label_studio
+from annotation.log import log_action
 from annotation.models import Member, Study
-from annotation.studies.log import log_action
 
 
 @dataclass(frozen=True)

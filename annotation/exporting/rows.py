@@ -116,7 +116,7 @@ def read_judgements(
         elif rater := people.get(rater_id):
             labels[post_id][rater_id] = {
                 "rater": name_of(rater),
-                "discipline": rater.discipline,
+                "discipline": rater.group,
                 "label": value,
                 "note": note,
                 "marks": orjson.loads(marks),
@@ -129,7 +129,7 @@ def read_judgements(
     reviews = {
         post_id: {
             "reviewer": name_of(reviewer),
-            "discipline": reviewer.discipline,
+            "discipline": reviewer.group,
             "label": value,
             "reason": reason,
             "date": iso_time(date),

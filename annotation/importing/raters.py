@@ -5,7 +5,7 @@ import unicodedata
 from annotation.errors import Refused
 from annotation.importing.limits import MAX_RATERS
 from annotation.importing.records import Opinion
-from annotation.models import Discipline, Member, Study
+from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, Member, Study
 
 
 class Raters:
@@ -38,8 +38,8 @@ class Raters:
         if name not in self.members:
             if len(self.members) >= MAX_RATERS:
                 raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
-            discipline = opinion.discipline if opinion.discipline in Discipline.values else Discipline.OTHER
-            self.members[name] = self.study.members.create(name=name, discipline=discipline)
+            group = opinion.discipline[:MAX_GROUP_LENGTH] or NO_GROUP
+            self.members[name] = self.study.members.create(name=name, group=group)
             self.spellings[folded(name)] = name
         return self.members[name].id
 

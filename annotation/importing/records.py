@@ -3,10 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import blake2b
 from typing import NamedTuple
 
-LONGEST_ID_IN_A_KEY = 90
+from annotation.posts.identity import repeat_key
 
 
 class Opinion(NamedTuple):
@@ -49,15 +48,9 @@ class Record:
     @property
     def key(self) -> str:
         """The value of `Post.key`."""
-        if self.source_id is None:
-            return self.erased_key or "text:" + digest(" ".join(self.text.split()))
-        if len(self.source_id) > LONGEST_ID_IN_A_KEY:
-            return "long:" + digest(self.source_id)
-        return "id:" + self.source_id
-
-
-def digest(text: str) -> str:
-    return blake2b(text.encode(), digest_size=16).hexdigest()
+        if self.source_id is None and self.erased_key:
+            return self.erased_key
+        return repeat_key(self.source_id, self.text)
 
 
 class Notes:
@@ -79,7 +72,3 @@ class Notes:
         if not place:
             return ""
         return f" ({place} and {others:,} more)" if others else f" ({place})"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

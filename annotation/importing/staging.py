@@ -17,12 +17,12 @@ from annotation.importing.raters import Raters
 from annotation.importing.records import Notes, Opinion, Record
 from annotation.jobs import runner
 from annotation.models import Decision, Job, Label, Post, Study
-from annotation.posts.fingerprint import fingerprint
+from annotation.posts.identity import fingerprint, split_key
 from annotation.posts.state import derive_state
 from annotation.sql import one_of, run_sql
 
 POST_FIELDS = (
-    *("study", "key", "fingerprint", "source_id", "text", "platform", "language", "posted_at"),
+    *("study", "key", "fingerprint", "split_key", "source_id", "text", "platform", "language", "posted_at"),
     *("erased", "imported_label", "status", "label"),
 )
 # Their ids are never reused, so another text is an edit or a shortened copy of the same post.
@@ -110,6 +110,7 @@ class Stage:
             self.study.id,
             key,
             fingerprint(record.text),
+            split_key(record.text),
             record.source_id,
             record.text,
             record.platform,

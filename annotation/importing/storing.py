@@ -7,13 +7,14 @@ from django.db import transaction
 
 from annotation.bulk import refresh_statistics
 from annotation.errors import Refused
-from annotation.importing.records import Notes, Record, counted
+from annotation.importing.records import Notes, Record
 from annotation.importing.removing import clear_leftovers, highest_id
 from annotation.importing.staging import Stage
 from annotation.jobs import runner
+from annotation.log import log_action
 from annotation.models import Decision, Import, Job, Label, Post, Status, Study
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
+from annotation.words import counted
 
 LANE = "posts"
 # Each is written in some tens of milliseconds. Reading the next leaves a gap for labellers.

@@ -9,13 +9,13 @@ from django.utils import timezone
 from annotation.errors import Conflict
 from annotation.importing.judgements import refresh, set_imported_label
 from annotation.importing.raters import remove_idle_raters
-from annotation.importing.records import counted
 from annotation.importing.removing import clear_hidden_posts, delete_posts, posts_between
 from annotation.importing.storing import LANE
 from annotation.jobs import queue, runner
+from annotation.log import log_action
 from annotation.models import Assignment, Choice, Comment, Decision, Import, Job, Label, Member, Post, Status
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
+from annotation.words import counted
 
 
 def start_undo(*, entry: Import, by: Member | None) -> Job:

@@ -4,9 +4,9 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import study_page
 from annotation.jobs import queue
+from annotation.log import log_action
 from annotation.models import Member, Role
 from annotation.pages import go_back, page
-from annotation.studies.log import log_action
 
 
 @study_page(Role.ADMIN)

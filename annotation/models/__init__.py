@@ -5,14 +5,16 @@ from annotation.models.identities import Identity
 from annotation.models.imports import Import, Upload
 from annotation.models.jobs import Job, Worker
 from annotation.models.labels import NO_OPINION, Choice, Comment, Decision, Label
-from annotation.models.people import ApiToken, Discipline, Invitation, Member, Role
+from annotation.models.people import MAX_GROUP_LENGTH, NO_GROUP, ApiToken, Invitation, Member, Role
 from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
 from annotation.models.releases import Bundle, Release
 from annotation.models.studies import Event, Guidelines, Study
 from annotation.models.suggestions import Suggestion, SuggestionPattern
 
 __all__ = [
+    "MAX_GROUP_LENGTH",
     "NON_XENOPHOBIC",
+    "NO_GROUP",
     "NO_OPINION",
     "XENOPHOBIC",
     "ApiToken",
@@ -25,7 +27,6 @@ __all__ = [
     "CollectionRun",
     "Comment",
     "Decision",
-    "Discipline",
     "Event",
     "FileChunk",
     "Guidelines",

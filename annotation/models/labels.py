@@ -26,6 +26,8 @@ class Judgement(models.Model):
     # Empty when the judgement came from a file.
     guidelines_version = models.PositiveIntegerField(null=True)
     model_visible = models.BooleanField(default=False)
+    # To the codebook's questions, by id; see `annotation.codebook.book`.
+    answers = models.JSONField(default=dict, db_default={})
 
     class Meta:
         abstract = True

@@ -4,18 +4,14 @@ from django.utils import timezone
 
 from annotation.models.studies import Study
 
+MAX_GROUP_LENGTH = 100
+NO_GROUP = "other"
+
 
 class Role(models.TextChoices):
     EXPERT = "expert"
     REVIEWER = "reviewer"
     ADMIN = "admin"
-
-
-class Discipline(models.TextChoices):
-    PSYCHOLOGY = "psychology"
-    SOCIOLOGY = "sociology"
-    INTERNATIONAL_RELATIONS = "international relations", "International relations"
-    OTHER = "other"
 
 
 class Member(models.Model):
@@ -27,7 +23,8 @@ class Member(models.Model):
     # Older exports still use these.
     former_names = models.JSONField(default=list)
     roles = models.JSONField(default=list)
-    discipline = models.CharField(max_length=30, choices=Discipline, default=Discipline.OTHER)
+    # Such as a discipline. Files and the API call it `discipline`.
+    group = models.CharField(max_length=MAX_GROUP_LENGTH, default=NO_GROUP)
     removed_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -61,7 +58,7 @@ class Invitation(models.Model):
     secret_hash = models.CharField(max_length=64, unique=True)
     name = models.CharField(max_length=150, blank=True)
     roles = models.JSONField(default=list)
-    discipline = models.CharField(max_length=30, choices=Discipline, default=Discipline.OTHER)
+    group = models.CharField(max_length=MAX_GROUP_LENGTH, default=NO_GROUP)
     created_by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
 

@@ -35,12 +35,16 @@ class PostManager(models.Manager["Post"]):
 
 class Post(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
-    # What makes a second import of this post a repeat: made from the source id or, without one, the text.
+    # Equal for repeats, for near-copies, and for posts in one split; see `annotation.posts.identity`.
     key = models.CharField(max_length=100)
-    # Equal for near-copies; see `annotation.posts.fingerprint`.
     fingerprint = models.BigIntegerField()
+    split_key = models.BigIntegerField(db_default=0)
     source_id = models.TextField(null=True)  # noqa: DJ001 (exports tell "no id" from an empty one)
     text = models.TextField()
+    # The post that this one answers or quotes.
+    context = models.TextField(db_default="")
+    # The other columns that came with it, as text by name.
+    fields = models.JSONField(db_default={})
     platform = models.CharField(max_length=30, db_default="")
     language = models.CharField(max_length=20, db_default="")
     posted_at = models.DateTimeField(null=True)
@@ -52,6 +56,9 @@ class Post(models.Model):
     status = models.CharField(max_length=11, choices=Status, db_default=Status.UNLABELLED)
     label = models.CharField(max_length=14, choices=Verdict, db_default="")
     reviewed = models.BooleanField(db_default=False)
+    # The settled answers to the codebook, by id, and whether a question waits for a reviewer.
+    answers = models.JSONField(db_default={})
+    answers_disputed = models.BooleanField(db_default=False)
     # Rises with every label and decision, so that a decision on an outdated view can be refused.
     revision = models.PositiveIntegerField(db_default=0)
 
@@ -65,4 +72,7 @@ class Post(models.Model):
             models.Index(fields=["status", "study", "id"], name="post_by_status"),
             SubstringIndex(fields=["text"], name="post_by_text"),
             models.Index(fields=["same_as"], name="post_copies", condition=models.Q(same_as__isnull=False)),
+            models.Index(
+                fields=["id"], name="post_answers_disputed", condition=models.Q(answers_disputed=True)
+            ),
         ]

@@ -35,6 +35,8 @@ class Study(models.Model):
     # An import writes its posts in many short transactions, then shows them all at once by raising this id.
     last_post_id = models.BigIntegerField(default=0)
     post_count = models.PositiveIntegerField(default=0)
+    # The names in its posts' `fields`, in the order in which they came.
+    field_names = models.JSONField(default=list)
     # Likewise, a model's suggestions show only once they are all written. 0 means that there is no model.
     model_version = models.PositiveIntegerField(default=0)
 
@@ -49,6 +51,8 @@ class Guidelines(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="guidelines")
     version = models.PositiveIntegerField()
     text = models.TextField()
+    # See `annotation.codebook.stored`.
+    codebook = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.errors import Refused
+from annotation.log import log_action
 from annotation.models import Member
-from annotation.studies.log import log_action
 
 
 def plain_username(typed: str) -> str:

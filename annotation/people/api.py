@@ -5,7 +5,7 @@ from rest_framework import generics, serializers
 
 from annotation.access import signed_in_user
 from annotation.api.views import StudyView
-from annotation.models import ApiToken, Discipline, Member, Role
+from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, ApiToken, Member, Role
 from annotation.pages import full_url
 from annotation.people import invitations, members
 
@@ -17,7 +17,7 @@ class RolesField(serializers.ListField):
 class MemberSerializer(serializers.ModelSerializer[Member]):
     name = serializers.CharField(max_length=150, required=False)
     roles = RolesField(allow_empty=False)
-    discipline = serializers.ChoiceField(Discipline.choices)
+    discipline = serializers.CharField(source="group", max_length=MAX_GROUP_LENGTH, help_text="Their group.")
 
     class Meta:
         model = Member
@@ -27,7 +27,7 @@ class MemberSerializer(serializers.ModelSerializer[Member]):
 class InvitationSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=150, default="", allow_blank=True)
     roles = RolesField(allow_empty=False, max_length=len(Role))
-    discipline = serializers.ChoiceField(Discipline.choices, default=Discipline.OTHER.value)
+    discipline = serializers.CharField(source="group", max_length=MAX_GROUP_LENGTH, default=NO_GROUP)
     link = serializers.CharField(read_only=True)
 
 

@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
 
-from annotation.models import Discipline, Role
+from annotation.models import MAX_GROUP_LENGTH, Role
 from annotation.people.accounts import plain_username
 
 ROLE_CHOICES = [
@@ -50,7 +50,11 @@ class MemberForm(NameForm):
     roles = forms.MultipleChoiceField(
         choices=ROLE_CHOICES, widget=forms.CheckboxSelectMultiple, initial=[Role.EXPERT]
     )
-    discipline = forms.ChoiceField(choices=[("", "Choose…"), *Discipline.choices])
+    group = forms.CharField(
+        max_length=MAX_GROUP_LENGTH,
+        required=False,
+        help_text="Such as a discipline or a background. Agreement compares the groups.",
+    )
 
 
 class InvitationForm(MemberForm):

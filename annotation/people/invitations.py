@@ -8,19 +8,19 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.errors import Refused
+from annotation.log import log_action
 from annotation.models import Invitation, Member
 from annotation.people.members import add_member
 from annotation.people.secrets import hashed, new_secret
-from annotation.studies.log import log_action
 
 LIFETIME = timedelta(days=7)
 
 
 @transaction.atomic
-def invite(*, by: Member, roles: Sequence[str], discipline: str, name: str = "") -> str:
+def invite(*, by: Member, roles: Sequence[str], group: str, name: str = "") -> str:
     """Returns the link's path, which cannot be shown again."""
     log_action(by.study, by, f"Invited {name or 'someone'} as {' and '.join(sorted(roles))}")
-    return make_link(study=by.study, created_by=by, name=name, roles=list(roles), discipline=discipline)
+    return make_link(study=by.study, created_by=by, name=name, roles=list(roles), group=group)
 
 
 @transaction.atomic
@@ -54,7 +54,7 @@ def accept(*, invitation: Invitation, user: User) -> None:
         user.is_superuser = True
     user.save()
     if study := invitation.study:
-        member = add_member(study=study, user=user, roles=invitation.roles, discipline=invitation.discipline)
+        member = add_member(study=study, user=user, roles=invitation.roles, group=invitation.group)
         log_action(study, member, f"Joined as {' and '.join(member.roles)}")
 
 

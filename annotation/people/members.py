@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.errors import Conflict, Refused
-from annotation.models import Discipline, Invitation, Member, Role, Study
+from annotation.log import log_action
+from annotation.models import NO_GROUP, Invitation, Member, Role, Study
 from annotation.people.accounts import sign_out_everywhere
-from annotation.studies.log import log_action
 
 # Whoever starts a study can run it alone.
 LEAD_ROLES = (Role.ADMIN, Role.REVIEWER)
@@ -25,32 +25,29 @@ def experts_of(study: Study) -> QuerySet[Member]:
 
 
 @transaction.atomic
-def add_member(
-    *, study: Study, user: User, roles: Sequence[str], discipline: str = Discipline.OTHER
-) -> Member:
+def add_member(*, study: Study, user: User, roles: Sequence[str], group: str = NO_GROUP) -> Member:
     """Add a person, or give more roles to one who is or was a member."""
     member = study.members.filter(user=user).first()
     if member is None:
         member = Member(study=study, user=user, name=unused_name(study, user.first_name or user.username))
     member.roles = [role.value for role in Role if role in roles or role in member.roles]
-    member.discipline = discipline
+    member.group = group_named(study, group)
     member.removed_at = None
     member.save()
     return member
 
 
 @transaction.atomic
-def change_member(
-    *, member: Member, roles: Sequence[str], discipline: str, by: Member, name: str = ""
-) -> Member:
+def change_member(*, member: Member, roles: Sequence[str], group: str, by: Member, name: str = "") -> Member:
     rename_member(member=member, name=name or member.name, by=by)
-    if (set(roles), discipline) == (set(member.roles), member.discipline):
+    group = group_named(member.study, group)
+    if (set(roles), group) == (set(member.roles), member.group):
         return member
     member.roles = [role.value for role in Role if role in roles]
-    member.discipline = discipline
+    member.group = group
     member.save()
     settle_admin_rights(member)
-    log_action(member.study, by, f"Made {member.name} {' and '.join(member.roles)} ({discipline})")
+    log_action(member.study, by, f"Made {member.name} {' and '.join(member.roles)} ({group})")
     return member
 
 
@@ -101,3 +98,10 @@ def unused_name(study: Study, name: str) -> str:
     taken = set(study.members.values_list("name", flat=True))
     numbered = (f"{name[:140]} ({number})" for number in count(2))
     return name if name not in taken else next(other for other in numbered if other not in taken)
+
+
+def group_named(study: Study, name: str) -> str:
+    """Spelled as the study already spells it, so that “Sociology” and “sociology” are one group."""
+    known = {group.casefold(): group for group in study.members.values_list("group", flat=True)}
+    name = " ".join(name.split()) or NO_GROUP
+    return known.get(name.casefold(), name)

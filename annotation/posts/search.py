@@ -1,8 +1,8 @@
 from django.db.models import Q, QuerySet
 
 from annotation.access import posts_open_to
-from annotation.importing.records import Record
 from annotation.models import Assignment, Label, Member, Post, Suggestion
+from annotation.posts.identity import repeat_key
 from annotation.posts.text_search import text_matches
 
 
@@ -21,7 +21,7 @@ def search(
     posts = posts_open_to(member)
     if q:
         # The key has an index, and the id has none.
-        with_that_id = Q(key=Record(text="", source_id=q).key, source_id=q)
+        with_that_id = Q(key=repeat_key(q), source_id=q)
         posts = posts.filter(text_matches(q) | with_that_id)
     if status:
         posts = posts.filter(status=status)

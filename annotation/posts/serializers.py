@@ -73,7 +73,7 @@ class ExplanationSerializer(serializers.Serializer[Explanation]):
 
 class RaterLabelSerializer(serializers.ModelSerializer[Label]):
     rater = serializers.CharField()
-    discipline = serializers.CharField(source="rater.discipline")
+    discipline = serializers.CharField(source="rater.group")
     marks = MarksField()
 
     class Meta:

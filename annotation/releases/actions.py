@@ -7,9 +7,9 @@ from annotation.exporting.actions import Download, file_name
 from annotation.exporting.table import judged_by_others
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
+from annotation.log import log_action
 from annotation.models import Bundle, Job, Member, Release, Study
 from annotation.releases.comparing import outcomes_of
-from annotation.studies.log import log_action
 
 MAX_NAME_LENGTH = 60
 MAX_LICENCE_LENGTH = 200

@@ -11,14 +11,14 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotation.agreement.report import agreement_of
-from annotation.importing.records import counted
 from annotation.jobs import runner
+from annotation.log import log_action
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Bundle, Job, Release, Status, StoredFile
 from annotation.releases.actions import check_name_is_free
 from annotation.releases.croissant import describe_bundle
 from annotation.releases.data_files import Tally, write_data_files
 from annotation.releases.statement import write_statement
-from annotation.studies.log import log_action
+from annotation.words import counted
 
 FORMAT_VERSION = 1
 # The rest of the agreement report names people.

@@ -10,8 +10,7 @@ from django.db.models import Q
 from annotation.exporting.rows import Row, read_rows
 from annotation.exporting.text_formats import BYTE_ORDER_MARK, csv_lines, id_as_text, json_lines
 from annotation.models import Member, Post, Status, Study
-
-TEST_ONE_IN = 5
+from annotation.posts.identity import split_of
 
 # Each column's type in Croissant, and its meaning.
 POST_COLUMNS = {
@@ -110,11 +109,11 @@ def write_data_files(
 
 def public_rows(rows: list[Row]) -> list[Row]:
     posts = Post.objects.filter(id__in=[row["post_number"] for row in rows])
-    fingerprints = dict(posts.values_list("id", "fingerprint"))
+    split_keys = dict(posts.values_list("id", "split_key"))
     public = []
     for row in rows:
         day = row["date"] and row["date"][:10]
-        known = row | {"split": split_of(fingerprints[row["post_number"]]), "date": day}
+        known = row | {"split": split_of(split_keys[row["post_number"]]), "date": day}
         labels = [public_judgement(entry, entry["rater"], "expert") for entry in row["labels"]]
         if review := row["review"]:
             labels.append(public_judgement(review, review["reviewer"], "reviewer"))
@@ -129,8 +128,3 @@ def public_judgement(entry: Row, rater: str, role: str) -> Row:
 
 def pseudonym(member: Member) -> str:
     return f"rater-{member.id}"
-
-
-def split_of(fingerprint: int) -> str:
-    """Depends on nothing but the fingerprint, so it never changes, and near-copies share it."""
-    return "train" if fingerprint % TEST_ONE_IN else "test"

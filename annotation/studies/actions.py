@@ -5,9 +5,9 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from annotation.errors import Conflict, Refused
+from annotation.log import log_action
 from annotation.models import Guidelines, Member, Study
 from annotation.people.members import LEAD_ROLES, add_member
-from annotation.studies.log import log_action
 
 STARTER_GUIDELINES = Path(__file__).with_name("starter_guidelines.md")
 MAX_GUIDELINES_LENGTH = 100_000
@@ -47,7 +47,9 @@ def revise_guidelines(*, by: Member, text: str, based_on: int) -> Guidelines:
     study.guidelines_version += 1
     study.save()
     log_action(study, by, f"Published version {study.guidelines_version} of the guidelines")
-    return Guidelines.objects.create(study=study, version=study.guidelines_version, text=text)
+    return Guidelines.objects.create(
+        study=study, version=study.guidelines_version, text=text, codebook=current.codebook
+    )
 
 
 def guidelines_of(study: Study) -> Guidelines:

@@ -1,17 +1,13 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from annotation.access import ANY_ROLE, signed_in_user, studies_of
-from annotation.api.views import StudyView, validated
+from annotation.api.views import StudyView
 from annotation.models import Event, Guidelines, Role, Study
 from annotation.studies import actions
-from annotation.studies.deleting import delete_study
 
 
 class StudySerializer(serializers.ModelSerializer[Study]):
@@ -25,10 +21,6 @@ class NewStudySerializer(serializers.ModelSerializer[Study]):
     class Meta:
         model = Study
         fields = ("id", "name")
-
-
-class StudyDeletionSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(help_text="The study's exact name, to show that this is meant.")
 
 
 class GuidelinesSerializer(serializers.Serializer[Guidelines]):
@@ -72,17 +64,6 @@ class StudyDetail(StudyView, generics.RetrieveUpdateAPIView[Study]):
 
     def perform_update(self, serializer: Any) -> None:
         serializer.instance = actions.change_settings(by=self.member, **serializer.validated_data)
-
-
-class StudyDeletion(StudyView):
-    """Delete the study for good, with its posts, labels, models and releases."""
-
-    serializer_class = StudyDeletionSerializer
-
-    @extend_schema(responses={204: None})
-    def post(self, request: Request, study_id: int) -> Response:
-        delete_study(by=self.member, **validated(StudyDeletionSerializer, request.data))
-        return Response(status=204)
 
 
 class GuidelinesDetail(StudyView, generics.RetrieveUpdateAPIView[Guidelines]):

@@ -14,12 +14,6 @@ class SettingsForm(forms.ModelForm):
         fields = SETTINGS
 
 
-class DeletionForm(forms.Form):
-    name = forms.CharField(
-        label="To confirm, type the study's name", widget=forms.TextInput({"autocomplete": "off"})
-    )
-
-
 class GuidelinesForm(forms.Form):
     text = forms.CharField(
         label="Guidelines",

@@ -7,12 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.access import ANY_ROLE, signed_in_user, studies_of, study_page
-from annotation.dashboard.overview import post_counts
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.studies import actions
-from annotation.studies.deleting import delete_study
-from annotation.studies.forms import DeletionForm, GuidelinesForm, NewStudyForm, SettingsForm
+from annotation.studies.forms import GuidelinesForm, NewStudyForm, SettingsForm
 
 
 @login_required
@@ -47,17 +45,6 @@ def study_settings(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, "Settings saved.")
             return redirect("settings", member.study_id)
     return page(request, member, "studies/settings.html", form=form)
-
-
-@study_page(Role.ADMIN)
-def delete(request: HttpRequest, member: Member) -> HttpResponse:
-    form = DeletionForm(submitted(request))
-    if form.is_valid():
-        with refusal_on(form):
-            delete_study(by=member, **form.cleaned_data)
-            messages.success(request, f"Deleted the study “{member.study.name}”.")
-            return redirect("home")
-    return page(request, member, "studies/delete.html", form=form, posts=post_counts(member.study))
 
 
 @study_page(Role.ADMIN)

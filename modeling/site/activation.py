@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from annotation.bulk import chunks, let_others_write
 from annotation.jobs import queue, runner
+from annotation.log import log_action
 from annotation.models import Job, Member, Post, Study, Suggestion, SuggestionPattern
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 from modeling.recipes.vocabulary import family_in
 from modeling.site import steps
 from modeling.site.models import Setup, StoredFeatures, Version

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from annotation.errors import Conflict, Refused
 from annotation.jobs import queue, runner
+from annotation.log import log_action
 from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 from modeling.errors import TooFewLabels
 from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell
 from modeling.evaluation.summary import summarise

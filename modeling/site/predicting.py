@@ -8,7 +8,7 @@ from annotation.access import blind_assignments
 from annotation.errors import Refused
 from annotation.models import Member, Study, Suggestion
 from annotation.posts.explanation import Explanation, explain
-from annotation.posts.fingerprint import fingerprint
+from annotation.posts.identity import fingerprint
 from modeling.site.activation import suggestion_patterns
 from modeling.site.stored_features import CHUNK, language_models
 from modeling.site.versions import active_version, load_model

@@ -5,9 +5,9 @@ from typing import Any
 from django.db import transaction
 
 from annotation.errors import Refused
+from annotation.log import log_action
 from annotation.models import Member
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 from modeling.recipes.settings import MAX_ADDED_PHRASES, MAX_THEME_EXAMPLES, MIN_THEME_EXAMPLES
 from modeling.recipes.vocabulary import family_in
 from modeling.site.models import Setup, VersionPattern

@@ -8,9 +8,9 @@ from typing import Any
 from django.db import transaction
 
 from annotation.jobs import queue
+from annotation.log import log_action
 from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
-from annotation.studies.log import log_action
 from modeling.recipes.settings import MIN_LABELS_PER_CLASS, Settings
 from modeling.site import steps
 from modeling.site.activation import LANE, activate

@@ -56,7 +56,7 @@ def test_unsure_is_an_answer_of_its_own(study, expert, peer):
 
 
 def test_pairs_and_disciplines_are_measured_on_their_own_posts(study, expert, peer):
-    colleague = join(study, "Expert 3", "expert", discipline="psychology")
+    colleague = join(study, "Expert 3", "expert", group="psychology")
     rate(study, {colleague: "xxnn.", peer: "nxn.x", expert: "xxnnx"})
     found = agreement_of(study)
     assert [(pair.title, pair.posts, pair.cohen) for pair in found.pairs] == [

@@ -41,8 +41,8 @@ def test_posts_are_not_handed_out_twice(admin, expert, peer):
 
 def test_too_few_disciplines_are_refused(admin, expert):
     add_posts(admin.study, 4)
-    colleague = join(admin.study, "Expert 3", "expert", discipline=expert.discipline)
-    with pytest.raises(Refused, match="2 different disciplines"):
+    colleague = join(admin.study, "Expert 3", "expert", group=expert.group)
+    with pytest.raises(Refused, match="2 different groups"):
         hand_out(admin, expert, colleague, mix_disciplines=True)
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from annotation.deleting.actions import delete_study
 from annotation.models import Label
-from annotation.studies.deleting import delete_study
 from tests.browser.steps import get_ready
 from tests.support.browser import sign_in
 from tests.support.cast import PASSWORD, add_opinions, add_posts, hand_out

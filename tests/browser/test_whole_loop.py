@@ -32,7 +32,7 @@ def invitation(admin, role, discipline):
     go_to(admin, "People")
     admin.get_by_label("Expert: ").uncheck()
     admin.get_by_label(f"{role}: ").check()
-    admin.get_by_label("Discipline").select_option(discipline)
+    admin.get_by_label("Group").fill(discipline)
     admin.get_by_role("button", name="Make a link").click()
     return admin.get_by_label("Invitation link").input_value()
 

@@ -76,7 +76,7 @@ PLAIN = dict.fromkeys(["id", "date", "decision"]) | {"imported": "", "labels": [
 
 
 def fill(study, drawn):
-    raters = {name: study.members.create(name=name, discipline="sociology") for name in RATERS}
+    raters = {name: study.members.create(name=name, group="sociology") for name in RATERS}
     for values in drawn:
         [post] = add_posts(study, [values["text"]], values["imported"])
         Post.objects.filter(id=post.id).update(

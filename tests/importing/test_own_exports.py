@@ -63,7 +63,7 @@ def test_an_export_comes_back_whole(worked_study, format):
     new = create_study(name="New")
     summary = run_import(new, exported(worked_study, format))
     assert posts_of(new, *FIELDS) == posts_of(worked_study, *FIELDS)
-    assert judgements(new, "rater__discipline") == judgements(worked_study, "rater__discipline")
+    assert judgements(new, "rater__group") == judgements(worked_study, "rater__group")
     assert summary["notes"] == []
 
 

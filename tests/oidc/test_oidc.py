@@ -14,7 +14,7 @@ from tests.support.cast import join
 admin = join(create_study(name="Borders"), "Admin", "admin")
 admin.user.email = "admin@example.org"
 admin.user.save()
-print(invite(by=admin, roles=["admin"], discipline="other"))
+print(invite(by=admin, roles=["admin"], group="other"))
 """
 
 

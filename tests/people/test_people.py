@@ -15,15 +15,15 @@ NEW_ACCOUNT = {"first_name": "Expert 3", "username": "Third", "password1": PASSW
 
 
 def test_an_invitation_gives_its_role_and_discipline_once(admin, client):
-    link = invitations.invite(by=admin, roles=["expert"], discipline="sociology")
+    link = invitations.invite(by=admin, roles=["expert"], group="sociology")
     assert client.post(link, NEW_ACCOUNT).status_code == 302
     joined = admin.study.members.get(user__username="third")
-    assert (joined.roles, joined.discipline, joined.user.is_superuser) == (["expert"], "sociology", False)
+    assert (joined.roles, joined.group, joined.user.is_superuser) == (["expert"], "sociology", False)
     assert client.post(link, NEW_ACCOUNT | {"username": "fourth"}).status_code == 404
 
 
 def test_an_invitation_expires(admin, client):
-    link = invitations.invite(by=admin, roles=["expert"], discipline="other")
+    link = invitations.invite(by=admin, roles=["expert"], group="other")
     Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.post(link, NEW_ACCOUNT).status_code == 404
 
@@ -83,21 +83,21 @@ def test_removing_a_person_keeps_labels_and_ends_sessions_and_tokens(admin, expe
 
 def test_a_study_keeps_an_admin(admin):
     with pytest.raises(Refused, match="needs an admin"):
-        members.change_member(member=admin, roles=["expert"], discipline="other", by=admin)
+        members.change_member(member=admin, roles=["expert"], group="other", by=admin)
     admin.refresh_from_db()
     assert admin.is_admin
 
 
 def test_a_removed_admins_invitations_stop_working(admin, expert, client):
-    link = invitations.invite(by=admin, roles=["admin"], discipline="other")
-    members.change_member(member=expert, roles=["admin"], discipline="other", by=admin)
+    link = invitations.invite(by=admin, roles=["admin"], group="other")
+    members.change_member(member=expert, roles=["admin"], group="other", by=admin)
     members.remove_member(member=admin, by=expert)
     assert client.get(link).status_code == 404
 
 
 def test_reloading_the_page_after_inviting_makes_no_second_link(admin):
     client, url = client_of(admin), f"/studies/{admin.study_id}/people/"
-    answer = client.post(url, {"roles": ["admin"], "discipline": "other"}, follow=True)
+    answer = client.post(url, {"roles": ["admin"], "group": "other"}, follow=True)
     assert answer.redirect_chain == [(url, 302)]
     assert "/join/" in answer.text
     assert "/join/" not in client.get(url).text
@@ -105,7 +105,7 @@ def test_reloading_the_page_after_inviting_makes_no_second_link(admin):
 
 def test_an_admin_corrects_a_name_unless_it_is_taken(admin, expert, peer):
     client, path = client_of(admin), f"/studies/{admin.study_id}/people/{expert.id}/"
-    fields = {"roles": ["expert"], "discipline": "psychology"}
+    fields = {"roles": ["expert"], "group": "psychology", "discipline": "psychology"}
     assert "Someone else in the study" in client.post(path, fields | {"name": peer.name}).text
     client.post(path, fields | {"name": "Expert 3"})
     assert admin.study.events.first().action == "Renamed Expert 1 to Expert 3"

@@ -6,6 +6,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from annotation.deleting.actions import delete_study
 from annotation.errors import Refused
 from annotation.importing.actions import upload_file
 from annotation.jobs import queue, runner, upkeep, worker
@@ -14,7 +15,6 @@ from annotation.people.invitations import invite
 from annotation.releases.actions import start_release
 from annotation.review.actions import add_comment, decide
 from annotation.studies.actions import create_study
-from annotation.studies.deleting import delete_study
 from modeling.site.models import Setup, StoredFeatures
 from tests.importing.helpers import run_import
 from tests.support.cast import add_opinions, add_posts, answer, client_of, hand_out, join
@@ -36,7 +36,7 @@ def fill(study):
     Setup.objects.write(study, retrain_after=1, scoring_asked_through=post.id)
     worker.run_to_end(start_release(study=study, by=admin))
     upload_file(study=study, stream=io.BytesIO(b"text\nWaiting\n"), name="more.csv", size=13)
-    invite(by=admin, roles=["expert"], discipline="other")
+    invite(by=admin, roles=["expert"], group="other")
     return admin
 
 
@@ -71,7 +71,7 @@ def test_the_page_and_the_api_want_the_exact_name(admin):
 
 def test_the_study_closes_at_once_even_to_a_site_admin_and_frees_its_name(admin, expert, client):
     User.objects.filter(id=admin.user_id).update(is_superuser=True)
-    link = invite(by=admin, roles=["expert"], discipline="other")
+    link = invite(by=admin, roles=["expert"], group="other")
     client_of(admin).post(f"/studies/{admin.study_id}/delete/", {"name": "Study"})
     for member in (admin, expert):
         assert client_of(member).get(f"/studies/{admin.study_id}/").status_code == 404

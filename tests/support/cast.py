@@ -10,15 +10,15 @@ from annotation.batches.plan import Plan
 from annotation.labelling.actions import save_label
 from annotation.models import Label, Post, Suggestion, SuggestionPattern
 from annotation.people.members import add_member
-from annotation.posts.fingerprint import fingerprint
+from annotation.posts.identity import fingerprint, split_key
 from annotation.posts.state import refresh_states
 
 PASSWORD = "a long test password"
 
 
-def join(study, name, *roles, discipline="other"):
+def join(study, name, *roles, group="other"):
     user = User.objects.create_user(name.lower().replace(" ", ""), password=PASSWORD, first_name=name)
-    return add_member(study=study, user=user, roles=roles, discipline=discipline)
+    return add_member(study=study, user=user, roles=roles, group=group)
 
 
 def client_of(member):
@@ -36,6 +36,7 @@ def add_posts(study, texts, imported_label=""):
             study=study,
             key=uuid.uuid4().hex,
             fingerprint=fingerprint(text),
+            split_key=split_key(text),
             text=text,
             imported_label=imported_label,
         )

@@ -32,17 +32,17 @@ def admin(study):
 
 @pytest.fixture
 def reviewer(study):
-    return join(study, "Reviewer", "reviewer", discipline="international relations")
+    return join(study, "Reviewer", "reviewer", group="international relations")
 
 
 @pytest.fixture
 def expert(study):
-    return join(study, "Expert 1", "expert", discipline="psychology")
+    return join(study, "Expert 1", "expert", group="psychology")
 
 
 @pytest.fixture
 def peer(study):
-    return join(study, "Expert 2", "expert", discipline="sociology")
+    return join(study, "Expert 2", "expert", group="sociology")
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ def furnish(study):
     )
     file = b"text\nA post that waits\n"
     create_token(user=admin.user, name="Notebook")
-    secret = invite(by=admin, roles=["expert"], discipline="other", name="Expert 6").split("/")[2]
+    secret = invite(by=admin, roles=["expert"], group="other", name="Expert 6").split("/")[2]
     _, _, uidb64, token, _ = reset_link_for(account(study, "demo-expert5").user).split("/")
     return {
         "study_id": study.id,

@@ -27,8 +27,8 @@ def add_work():
     study = Study.objects.get(name=STUDY)
     admin = join(study, "Admin", "admin", "reviewer")
     experts = [
-        join(study, "Expert 1", "expert", discipline="psychology"),
-        join(study, "Expert 2", "expert", discipline="sociology"),
+        join(study, "Expert 1", "expert", group="psychology"),
+        join(study, "Expert 2", "expert", group="sociology"),
     ]
     create_batches(by=admin, plan=Plan(experts=experts, posts=12, calibration=True), seed=0)
     for expert, answers in zip(experts, ["xxxnnnnns", "xxnnnnxun"], strict=True):

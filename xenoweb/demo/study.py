@@ -15,7 +15,7 @@ from annotation.errors import Refused
 from annotation.importing.actions import start_import, upload_file
 from annotation.importing.options import NONE, Options
 from annotation.labelling.actions import save_label
-from annotation.models import Choice, Discipline, Member, Role, Study, Verdict
+from annotation.models import NO_GROUP, Choice, Member, Role, Study, Verdict
 from annotation.people.members import LEAD_ROLES, active_members, add_member, experts_of
 from annotation.review.actions import USUAL_REASONS, decide
 from annotation.review.queues import posts_to_review
@@ -28,13 +28,13 @@ NOTICE = "**This is a demo. A language model wrote its posts, and its first labe
 POSTS = Path(__file__).with_name("posts.csv")
 # The paper's team: two psychologists, two experts in international relations and a sociologist.
 ACCOUNTS = {
-    "demo-admin": ("Demo admin", LEAD_ROLES, Discipline.OTHER),
-    "demo-reviewer": ("Demo reviewer", [Role.REVIEWER], Discipline.INTERNATIONAL_RELATIONS),
-    "demo-expert1": ("Expert 1", [Role.EXPERT], Discipline.PSYCHOLOGY),
-    "demo-expert2": ("Expert 2", [Role.EXPERT], Discipline.PSYCHOLOGY),
-    "demo-expert3": ("Expert 3", [Role.EXPERT], Discipline.INTERNATIONAL_RELATIONS),
-    "demo-expert4": ("Expert 4", [Role.EXPERT], Discipline.INTERNATIONAL_RELATIONS),
-    "demo-expert5": ("Expert 5", [Role.EXPERT], Discipline.SOCIOLOGY),
+    "demo-admin": ("Demo admin", LEAD_ROLES, NO_GROUP),
+    "demo-reviewer": ("Demo reviewer", [Role.REVIEWER], "international relations"),
+    "demo-expert1": ("Expert 1", [Role.EXPERT], "psychology"),
+    "demo-expert2": ("Expert 2", [Role.EXPERT], "psychology"),
+    "demo-expert3": ("Expert 3", [Role.EXPERT], "international relations"),
+    "demo-expert4": ("Expert 4", [Role.EXPERT], "international relations"),
+    "demo-expert5": ("Expert 5", [Role.EXPERT], "sociology"),
 }
 SHARE_LABELLED = 0.7
 GUESS_RATE = 0.06
@@ -69,9 +69,9 @@ def found_study() -> Study:
     if taken := User.objects.filter(in_use, username__in=ACCOUNTS).first():
         raise Refused(f"The demo needs the user name {taken.username}, which is taken. Start without --demo.")
     study = create_study(name=NAME)
-    for username, (name, roles, discipline) in ACCOUNTS.items():
+    for username, (name, roles, group) in ACCOUNTS.items():
         user, _ = User.objects.get_or_create(username=username, defaults={"first_name": name})
-        add_member(study=study, user=user, roles=roles, discipline=discipline)
+        add_member(study=study, user=user, roles=roles, group=group)
     revise_guidelines(
         by=account(study, "demo-admin"), text=f"{NOTICE}\n\n{guidelines_of(study).text}", based_on=1
     )

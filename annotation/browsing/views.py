@@ -10,10 +10,10 @@ from annotation.access import (
     posts_explained_to,
     study_page,
 )
+from annotation.browsing.forms import CommentForm, DecisionForm, SearchForm
 from annotation.models import Member, Post, SuggestionPattern
 from annotation.pages import page, refusal_as_message, slice_of
 from annotation.posts.explanation import explanations_for
-from annotation.posts.forms import CommentForm, DecisionForm, SearchForm
 from annotation.posts.history import history_of
 from annotation.posts.search import search
 from annotation.review.actions import add_comment, decide

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotation.posts import api, views
+from annotation.browsing import api, views
 
 POST = "studies/<int:study_id>/posts/<int:post_id>/"
 

@@ -8,9 +8,9 @@ from rest_framework.exceptions import NotFound
 
 from annotation.access import ANY_ROLE, OVERSEERS, posts_explained_to, posts_open_to
 from annotation.api.views import StudyView, cleaned
+from annotation.browsing.forms import SearchForm
 from annotation.models import Comment, Post, Status, Verdict
 from annotation.posts.explanation import Explanation, explanations_for
-from annotation.posts.forms import SearchForm
 from annotation.posts.history import history_of
 from annotation.posts.search import search
 from annotation.posts.serializers import CaseSerializer, ExplanationSerializer, PostSerializer

@@ -1,0 +1,1 @@
+"""The list of posts, and the page of one post."""

@@ -1,0 +1,1 @@
+"""A study's own questions, beside “is it xenophobic?”."""
