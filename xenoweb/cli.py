@@ -14,6 +14,7 @@ from annotation.errors import Refused
 COMMAND_MODULES = {
     "start": "start",
     "agreement": "agreement",
+    "codebook": "codebook",
     "backup": "backup",
     "restore": "restore",
     "import": "import_posts",

@@ -94,7 +94,11 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["annotation.templatetags.design", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "annotation.templatetags.design",
+                "annotation.codebook.tags",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -175,6 +179,7 @@ SPECTACULAR_SETTINGS = {
 # Named by path, so that the web process never imports what a job needs.
 JOB_HANDLERS: dict[str, str] = {
     "collect": "annotation.collecting.running.run_collection",
+    "settle-answers": "annotation.codebook.actions.settle_answers",
     "delete-study": "annotation.deleting.actions.remove_remains",
     "erase": "annotation.erasing.actions.erase_listed_posts",
     "release": "annotation.releases.building.build_release",

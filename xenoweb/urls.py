@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("annotation.batches.urls")),
     path("", include("annotation.people.urls")),
     path("", include("annotation.studies.urls")),
+    path("", include("annotation.codebook.urls")),
     path("", include("annotation.deleting.urls")),
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.collecting.urls")),

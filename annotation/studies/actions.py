@@ -37,18 +37,26 @@ def change_settings(*, by: Member, **values: Any) -> Study:
 
 @transaction.atomic
 def revise_guidelines(*, by: Member, text: str, based_on: int) -> Guidelines:
+    """`based_on` is the version that the writer saw. It need only have had the same text as today's."""
     study = lock_study(by.study)
-    if based_on != study.guidelines_version:
-        raise Conflict("Someone else has changed the guidelines since. Copy your text, then open them again.")
     current = guidelines_of(study)
+    if not study.guidelines.filter(version=based_on, text=current.text).exists():
+        raise Conflict("Someone else has changed the guidelines since. Copy your text, then open them again.")
     text = "\n".join(text.strip().splitlines())
     if text == current.text.strip():
         return current
+    return publish_guidelines(study, by, text, current.codebook)
+
+
+def publish_guidelines(
+    study: Study, by: Member | None, text: str, codebook: list[Any], what: str = ""
+) -> Guidelines:
+    """The caller holds the study's lock."""
     study.guidelines_version += 1
-    study.save()
-    log_action(study, by, f"Published version {study.guidelines_version} of the guidelines")
+    study.save(update_fields=["guidelines_version"])
+    log_action(study, by, f"Published version {study.guidelines_version} of the guidelines {what}".strip())
     return Guidelines.objects.create(
-        study=study, version=study.guidelines_version, text=text, codebook=current.codebook
+        study=study, version=study.guidelines_version, text=text, codebook=codebook
     )
 
 

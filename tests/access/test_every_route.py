@@ -33,7 +33,7 @@ RULES = [
     # The token and the label are somebody else's.
     (NOBODY, NOBODY, "token-revoke api-token label-change"),
     (MEMBERS, MEMBERS, "study guidelines guidelines-version"),
-    (MEMBERS, ADMIN, "api-study api-guidelines"),
+    (MEMBERS, ADMIN, "api-study api-guidelines api-codebook"),
     (EXPERT, EXPERT, "label my-labels api-labels api-queue"),
     (REVIEWER, REVIEWER, "review review-queue review-cards api-review api-decisions"),
     (
@@ -53,6 +53,7 @@ RULES = [
         ADMIN,
         ADMIN,
         """settings study-delete api-study-delete log api-log guidelines-edit
+        codebook codebook-starter question question-new question-preview question-new-preview question-arrange
         people person person-password person-remove
         invitation-withdraw api-members api-member api-invitations job job-cancel api-jobs api-job
         batches batch-new batch batches-take-back batch-take-back api-batches api-batch api-batch-reassign

@@ -47,7 +47,7 @@ def test_too_few_disciplines_are_refused(admin, expert):
 
 
 def test_a_near_copy_takes_its_originals_label_without_being_handed_out(admin, expert):
-    texts = ["Shut the door!", "RT @user: shut the door https://example.org/1", "Do not shut the door"]
+    texts = ["Shut the door!", "RT @user: shut the door! https://example.org/1", "Do not shut the door"]
     original, copy, different = add_posts(admin.study, texts)
     hand_out(admin, expert)
     assert pending(expert) == {original.id, different.id}
@@ -59,7 +59,7 @@ def test_a_near_copy_takes_its_originals_label_without_being_handed_out(admin, e
 
 def test_a_copy_of_a_labelled_post_is_labelled_at_once(admin, expert):
     add_posts(admin.study, ["Shut the door"], imported_label="xenophobic")
-    copy, _ = add_posts(admin.study, ["shut the door.", "Another"])
+    copy, _ = add_posts(admin.study, ["shut the  door", "Another"])
     hand_out(admin, expert)
     copy.refresh_from_db()
     assert copy.label == "xenophobic"

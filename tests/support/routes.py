@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from django.urls import URLPattern, get_resolver, reverse
 
+from annotation.codebook.actions import add_questions
 from annotation.collecting.actions import like_the_paper, save_collection
 from annotation.importing.actions import upload_file
 from annotation.jobs.worker import run_to_end
@@ -34,6 +35,11 @@ def all_routes(patterns=None, inherited=()):
 def furnish(study):
     """Give the demo study one of everything. Returns a value for each argument that a route takes."""
     admin, expert = account(study, "demo-admin"), account(study, "demo-expert1")
+    add_questions(
+        study=study,
+        by=admin,
+        questions=[{"name": "tone", "kind": "single", "options": ["calm", "angry"], "when": "xenophobic"}],
+    )
     run_to_end(start_release(study=study, by=admin))
     with (
         patch("modeling.site.experiments.CELLS", [Cell("inter", "knn"), Cell("bow", "knn")]),
