@@ -5,10 +5,24 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 
 from annotation.access import member_of, signed_in_user
+from annotation.api.options import refuse_unknown_keys, refuse_unknown_query
 from annotation.models import Member, Role, Study
 
 
-class StudyView(generics.GenericAPIView[Any]):
+class ApiView(generics.GenericAPIView[Any]):
+    """Every endpoint starts from this one, which refuses options that it does not know."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        refuse_unknown_query(self, request)
+
+    def get_serializer(self, *args: Any, **kwargs: Any) -> Any:
+        serializer = super().get_serializer(*args, **kwargs)
+        refuse_unknown_keys(serializer, kwargs.get("data"))
+        return serializer
+
+
+class StudyView(ApiView):
     """An endpoint under /api/studies/<study_id>/, open to members who have one of `roles`."""
 
     roles: tuple[Role, ...] = (Role.ADMIN,)
@@ -27,6 +41,7 @@ class StudyView(generics.GenericAPIView[Any]):
 
 def validated(serializer_class: type[serializers.BaseSerializer[Any]], data: Any) -> dict[str, Any]:
     serializer = serializer_class(data=data)
+    refuse_unknown_keys(serializer, data)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
 

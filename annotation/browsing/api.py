@@ -5,28 +5,30 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from annotation.access import ANY_ROLE, OVERSEERS, posts_explained_to, posts_open_to
 from annotation.api.views import StudyView, cleaned
 from annotation.browsing.forms import SearchForm
-from annotation.models import Comment, Post, Status, Verdict
+from annotation.browsing.listing import ORDERS, Listing
+from annotation.models import Comment, Post
 from annotation.posts.explanation import Explanation, explanations_for
+from annotation.posts.filter_forms import FilterSerializer, checked_filter
 from annotation.posts.history import history_of
-from annotation.posts.search import search
 from annotation.posts.serializers import CaseSerializer, ExplanationSerializer, PostSerializer
 from annotation.review.actions import MAX_TEXT_LENGTH, add_comment
 from annotation.review.cases import Case, cases_for
 
 
-class SearchSerializer(serializers.Serializer[Any]):
-    q = serializers.CharField(
-        required=False, help_text="Part of the text, or a source id. One or two letters match a whole word."
+class SearchSerializer(FilterSerializer):
+    sort = serializers.ChoiceField(
+        list(ORDERS), required=False, help_text="By date, or by the model's score."
     )
-    status = serializers.ChoiceField(Status.choices, required=False)
-    label = serializers.ChoiceField(Verdict.choices, required=False)  # type: ignore[assignment]
-    expert = serializers.IntegerField(required=False, help_text="A member id.")
-    batch = serializers.IntegerField(required=False, help_text="A batch number.")
-    pattern = serializers.IntegerField(required=False, help_text="A pattern's number in the active model.")
+
+
+class CountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
 
 
 class StepSerializer(serializers.Serializer[Any]):
@@ -51,13 +53,26 @@ class CommentSerializer(serializers.ModelSerializer[Comment]):
 
 @extend_schema_view(get=extend_schema(parameters=[SearchSerializer]))
 class PostList(StudyView, generics.ListAPIView[Post]):
-    """Search the posts. Those still waiting in your own batches are left out."""
+    """Search the posts. `field.NAME` filters by a field. Posts that wait for your own label are left out."""
 
     roles = OVERSEERS
     serializer_class = PostSerializer
 
-    def get_queryset(self) -> QuerySet[Post]:
-        return search(self.member, **cleaned(SearchForm(self.request.query_params, self.study)))
+    def get_queryset(self) -> Any:
+        form = SearchForm(self.request.query_params, self.study)
+        sort = cleaned(form)["sort"]
+        return Listing(self.member, form.post_filter, sort)
+
+
+class PostCount(StudyView):
+    """How many posts the same search finds."""
+
+    roles = OVERSEERS
+
+    @extend_schema(parameters=[FilterSerializer], responses=CountSerializer)
+    def get(self, request: Request, study_id: int) -> Response:
+        listing = Listing(self.member, checked_filter(self.study, request.query_params))
+        return Response({"count": listing.count()})
 
 
 class OnePost(StudyView):

@@ -11,31 +11,49 @@ from annotation.access import (
     study_page,
 )
 from annotation.browsing.forms import CommentForm, DecisionForm, SearchForm
-from annotation.models import Member, Post, SuggestionPattern
+from annotation.browsing.listing import Listing
+from annotation.models import Member, Post, Study, Suggestion, SuggestionPattern
 from annotation.pages import page, refusal_as_message, slice_of
 from annotation.posts.explanation import explanations_for
 from annotation.posts.history import history_of
-from annotation.posts.search import search
 from annotation.review.actions import add_comment, decide
 from annotation.review.cases import cases_for
+
+FIELDS_IN_THE_LIST = 6
 
 
 @study_page(*OVERSEERS)
 def post_list(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     form = SearchForm(request.GET, study)
-    posts = slice_of(request, search(member, **form.cleaned_data) if form.is_valid() else [])
-    number = form.cleaned_data.get("pattern")
+    if not form.is_valid():
+        return page(request, member, "posts/list.html", filter_form=form)
+    post_filter = form.post_filter
+    listing = Listing(member, post_filter, form.cleaned_data["sort"])
+    if "HX-Request" in request.headers:
+        return page(request, member, "posts/count.html", count=listing.count())
+    posts = slice_of(request, listing)  # type: ignore[arg-type]
+    scores = dict(Suggestion.objects.of(study).filter(post__in=posts.rows).values_list("post", "score"))
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
     return page(
         request,
         member,
         "posts/list.html",
-        form=form,
+        filter_form=form,
+        post_filter=post_filter,
         posts=posts,
-        pattern=patterns.filter(number=number).first() if number is not None else None,
+        rows=[
+            (post, fields_of(post, study)[:FIELDS_IN_THE_LIST], scores.get(post.id)) for post in posts.rows
+        ],
+        count=listing.count() if listing.is_quick_to_count else None,
+        pattern=patterns.filter(number=post_filter.pattern).first(),
         some_hidden=blind_assignments(member).exists(),
     )
+
+
+def fields_of(post: Post, study: Study) -> list[tuple[str, str]]:
+    """In the order of the study's columns, which PostgreSQL does not keep."""
+    return [(name, post.fields[name]) for name in study.field_names if post.fields.get(name)]
 
 
 @study_page(*OVERSEERS)
@@ -63,6 +81,7 @@ def post_detail(request: HttpRequest, member: Member, post_id: int) -> HttpRespo
         member,
         "posts/detail.html",
         case=case,
+        fields=fields_of(post, member.study),
         history=history_of(post),
         comments=post.comments.select_related("author").order_by("id"),
         comment_form=comment_form,

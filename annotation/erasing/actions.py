@@ -88,7 +88,7 @@ def erase_texts(study: Study, post_ids: Collection[int]) -> int:
     if not posts:
         return 0
     ids = [post.id for post in posts]
-    Post.objects.filter(id__in=ids).update(text="", erased=True, revision=F("revision") + 1)
+    Post.objects.filter(id__in=ids).update(text="", folded_text=None, erased=True, revision=F("revision") + 1)
     Label.objects.filter(post__in=ids).update(note="", marks=[])
     Decision.objects.filter(post__in=ids).update(reason="")
     Comment.objects.filter(post__in=ids).delete()

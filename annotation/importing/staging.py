@@ -19,11 +19,12 @@ from annotation.jobs import runner
 from annotation.models import Decision, Job, Label, Post, Study
 from annotation.posts.identity import fingerprint, split_key
 from annotation.posts.state import derive_state
+from annotation.posts.text_search import folded_text
 from annotation.sql import one_of, run_sql
 
 POST_FIELDS = (
     *("study", "key", "fingerprint", "split_key", "source_id", "text", "platform", "language", "posted_at"),
-    *("erased", "imported_label", "status", "label"),
+    *("erased", "imported_label", "status", "label", "folded_text"),
 )
 # Their ids are never reused, so another text is an edit or a shortened copy of the same post.
 PLATFORMS_WITH_LASTING_IDS = ("x", "mastodon")
@@ -120,6 +121,7 @@ class Stage:
             record.label,
             status,
             label,
+            folded_text(record.text),
         )
 
     def find_posts(self, keys: Collection[str]) -> dict[str, Known]:

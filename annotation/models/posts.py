@@ -41,6 +41,8 @@ class Post(models.Model):
     split_key = models.BigIntegerField(db_default=0)
     source_id = models.TextField(null=True)  # noqa: DJ001 (exports tell "no id" from an empty one)
     text = models.TextField()
+    # What searches read, unless `text` will do; see `annotation.posts.text_search`.
+    folded_text = models.TextField(null=True)  # noqa: DJ001
     # The post that this one answers or quotes.
     context = models.TextField(db_default="")
     # The other columns that came with it, as text by name.
@@ -70,7 +72,10 @@ class Post(models.Model):
         constraints = [models.UniqueConstraint(fields=["key", "study"], name="post_is_imported_once")]
         indexes = [
             models.Index(fields=["status", "study", "id"], name="post_by_status"),
-            SubstringIndex(fields=["text"], name="post_by_text"),
+            SubstringIndex(fields=["folded_text", "text"], name="post_by_text"),
+            models.Index(
+                fields=["posted_at"], name="post_by_date", condition=models.Q(posted_at__isnull=False)
+            ),
             models.Index(fields=["same_as"], name="post_copies", condition=models.Q(same_as__isnull=False)),
             models.Index(
                 fields=["id"], name="post_answers_disputed", condition=models.Q(answers_disputed=True)

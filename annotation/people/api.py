@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from rest_framework import generics, serializers
 
 from annotation.access import signed_in_user
-from annotation.api.views import StudyView
+from annotation.api.views import ApiView, StudyView
 from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, ApiToken, Member, Role
 from annotation.pages import full_url
 from annotation.people import invitations, members
@@ -74,7 +74,7 @@ class InvitationCreate(StudyView, generics.CreateAPIView[Any]):
         }
 
 
-class Tokens(generics.GenericAPIView[ApiToken]):
+class Tokens(ApiView):
     serializer_class = TokenSerializer
 
     def get_queryset(self) -> QuerySet[ApiToken]:

@@ -5,7 +5,7 @@ from rest_framework import generics, serializers
 from rest_framework.exceptions import PermissionDenied
 
 from annotation.access import ANY_ROLE, signed_in_user, studies_of
-from annotation.api.views import StudyView
+from annotation.api.views import ApiView, StudyView
 from annotation.models import Event, Guidelines, Role, Study
 from annotation.studies import actions
 
@@ -36,7 +36,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
         fields = ("created_at", "actor", "action")
 
 
-class StudyList(generics.ListCreateAPIView[Study]):
+class StudyList(ApiView, generics.ListCreateAPIView[Study]):
     """Your studies. Only a site admin can create one."""
 
     serializer_class = NewStudySerializer

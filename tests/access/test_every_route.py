@@ -41,7 +41,8 @@ RULES = [
         OVERSEERS,
         """dashboard api-overview agreement api-agreement posts post explanation api-posts api-post
         api-post-history api-post-comments api-explanation model version version-file themes patterns
-        patterns-file pattern try-text api-try-text experiment experiment-run experiment-file""",
+        patterns-file pattern try-text api-try-text experiment experiment-run experiment-file
+        api-post-count""",
     ),
     (
         OVERSEERS,

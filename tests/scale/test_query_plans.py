@@ -5,7 +5,7 @@ from django.db import connection
 
 from annotation.access import posts_open_to
 from annotation.models import Label, Suggestion
-from annotation.posts.search import search
+from annotation.posts.filters import PostFilter
 from tests.importing.helpers import run_import
 
 SOME_POSTS = range(1, 21)
@@ -28,7 +28,7 @@ def test_postgresql_searches_through_its_indexes_right_after_an_import(study, ad
         # As the server does by itself when it tidies.
         cursor.execute("SELECT gin_clean_pending_list('post_by_text')")
     for q in ("xenoglossy", "qz"):
-        plan = search(admin, q=q).explain()
+        plan = PostFilter(q=q).posts(admin.study).explain()
         assert "post_by_text" in plan
         assert "post_is_imported_once" in plan
 
@@ -38,4 +38,4 @@ def test_a_post_is_found_by_its_id_however_long(study, admin):
     run_import(study, f"id,text\n{source_ids[0]},First\n{source_ids[1]},Second\n")
     admin.study.refresh_from_db()
     for source_id in source_ids:
-        assert [post.source_id for post in search(admin, q=source_id)] == [source_id]
+        assert [post.source_id for post in PostFilter(q=source_id).posts(admin.study)] == [source_id]

@@ -12,6 +12,7 @@ from annotation.models import Label, Post, Suggestion, SuggestionPattern
 from annotation.people.members import add_member
 from annotation.posts.identity import fingerprint, split_key
 from annotation.posts.state import refresh_states
+from annotation.posts.text_search import folded_text
 
 PASSWORD = "a long test password"
 
@@ -38,6 +39,7 @@ def add_posts(study, texts, imported_label=""):
             fingerprint=fingerprint(text),
             split_key=split_key(text),
             text=text,
+            folded_text=folded_text(text),
             imported_label=imported_label,
         )
         for text in texts

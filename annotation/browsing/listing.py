@@ -1,0 +1,83 @@
+"""The posts that pass a filter, counted and in order, without reading a large study twice."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation.access import blind_assignments, posts_open_to
+from annotation.models import Member, Post, Suggestion
+from annotation.posts.filters import PostFilter
+
+# Up to this many matches are found in one pass, and then sorted by their ids.
+FEW = 1000
+# In a larger study, counting many matches would hold up the page.
+COUNTED_AT_ONCE = 100_000
+
+
+class Order(NamedTuple):
+    title: str
+    column: str
+
+
+ORDERS = {
+    "imported": Order("As imported", "id"),
+    "newest": Order("Newest first", "-posted_at"),
+    "oldest": Order("Oldest first", "posted_at"),
+    "highest": Order("Highest score first", "-score"),
+    "lowest": Order("Lowest score first", "score"),
+}
+
+
+class Listing:
+    """Slice it to get posts. Those that lack the date or score by which it is sorted come last."""
+
+    def __init__(self, member: Member, post_filter: PostFilter, sort: str = "") -> None:
+        self.member = member
+        self.study = member.study
+        self.post_filter = post_filter
+        self.column = ORDERS[sort or "imported"].column
+        self.matches = post_filter.posts(self.study) & posts_open_to(member)
+
+    @cached_property
+    def few_ids(self) -> list[int] | None:
+        """None if there are many. Then any stretch of the study soon fills a page."""
+        ids = list(self.matches.values_list("id", flat=True)[: FEW + 1])
+        return ids if len(ids) <= FEW else None
+
+    def count(self) -> int:
+        if not self.post_filter:
+            return self.study.post_count - blind_assignments(self.member).count()
+        return self.matches.count() if self.few_ids is None else len(self.few_ids)
+
+    @property
+    def is_quick_to_count(self) -> bool:
+        return not self.post_filter or self.few_ids is not None or self.study.post_count <= COUNTED_AT_ONCE
+
+    def __getitem__(self, part: slice) -> list[Post]:
+        posts = self.matches if self.few_ids is None else Post.objects.filter(id__in=self.few_ids)
+        in_order, rest = self.sorted_ids(posts)
+        ids = list(in_order[part])
+        if len(ids) < part.stop - part.start:
+            before = part.start + len(ids) if ids or not part.start else in_order.count()
+            ids += rest.order_by("id").values_list("id", flat=True)[
+                max(part.start - before, 0) : part.stop - before
+            ]
+        found = Post.objects.in_bulk(ids)
+        return [found[post_id] for post_id in ids if post_id in found]
+
+    def sorted_ids(self, posts: QuerySet[Post]) -> tuple[QuerySet[Post, int], QuerySet[Post]]:
+        """Also the posts that have no place in the order. Among the others, they would rule out an index."""
+        sign = "-" if self.column.startswith("-") else ""
+        if self.column.endswith("score"):
+            scored = Suggestion.objects.of(self.study).filter(score__isnull=False)
+            if self.few_ids is None:
+                among = scored.filter(Exists(posts.filter(id=OuterRef("post"))))
+            else:
+                among = scored.filter(post__in=self.few_ids)
+            ids = among.order_by(self.column, f"{sign}post").values_list("post", flat=True)
+            return ids, posts.filter(~Exists(scored.filter(post=OuterRef("id"))))  # type: ignore[return-value]
+        if self.column.endswith("posted_at"):
+            dated = posts.filter(posted_at__isnull=False).order_by(self.column, f"{sign}id")
+            return dated.values_list("id", flat=True), posts.filter(posted_at=None)
+        return posts.order_by("id").values_list("id", flat=True), posts.none()
