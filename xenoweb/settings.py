@@ -205,7 +205,9 @@ PERIODIC_TASKS: list[str] = [
     "modeling.site.schedule.score_when_due",
     "modeling.site.schedule.tidy_when_due",
 ]
-# Gives exports the model's features, which `annotation` may not import.
+# Give exports and reports what only the model knows, since `annotation` may not import it.
+MODEL_CARD = "modeling.site.card.model_card"
+MODEL_THEMES = "modeling.site.card.model_themes"
 FEATURE_SOURCE = "modeling.site.stored_features.export_source"
 # A running job, or a worker, that has been silent for this long is taken for dead.
 JOB_SILENCE = timedelta(seconds=env.float("XENOWEB_JOB_SILENCE", 40))

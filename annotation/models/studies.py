@@ -39,6 +39,8 @@ class Study(models.Model):
     field_names = models.JSONField(default=list)
     # Likewise, a model's suggestions show only once they are all written. 0 means that there is no model.
     model_version = models.PositiveIntegerField(default=0)
+    # Every post up to this id has that model's suggestion. Later ones may still be waiting for theirs.
+    scored_through = models.BigIntegerField(default=0)
 
     objects = StudyManager()
 

@@ -1,0 +1,38 @@
+"""The active model described for reports, which `annotation` writes and may not import this for."""
+
+from annotation.models import Study
+from annotation.posts.model_card import Figure, ModelCard, Theme
+from modeling.recipes import RECIPES
+from modeling.site import presenting
+from modeling.site.models import Version
+
+LIMITS = [
+    "It reads a post's text alone, without its images, its links or the post that it answers.",
+    "It can miss irony and coded words, and can flag a post that quotes hostility in order to reject it.",
+    "It learned this team's labels on this study's posts, and has not been measured on any others.",
+    "Its opinion is a help to experts. It must not be used to judge a person.",
+]
+
+
+def model_card(study: Study) -> ModelCard | None:
+    version = Version.objects.active(study)
+    if version is None:
+        return None
+    return ModelCard(
+        version=version.number,
+        trained_at=version.created_at,
+        labels=version.label_count,
+        patterns=version.pattern_count,
+        method=RECIPES[version.recipe],
+        basis="These figures describe the labelled posts, each judged by a model that had not learned from it.",
+        figures=[Figure(**row) for row in presenting.metric_rows(version.metrics)],
+        harmless_flagged=version.report["probes"]["harmless_flagged"],
+        hostile_caught=version.report["probes"]["hostile_caught"],
+        limits=LIMITS,
+    )
+
+
+def model_themes(study: Study) -> list[Theme]:
+    version = Version.objects.active(study)
+    themes = version.report.get("themes", []) if version else []
+    return [Theme(number, theme["name"], theme["reads"]) for number, theme in enumerate(themes)]
