@@ -14,7 +14,7 @@ class SuggestionPattern(models.Model):
     number = models.PositiveIntegerField()
     # The same in every version that has this pattern.
     key = models.CharField(max_length=64, db_default="")
-    # In English, and as codes and values from which it is worded in any language. Release 0.1.0 kept no codes.
+    # In English, and as codes and values that can be worded in any language. Release 0.1.0 kept no codes.
     sentence = models.TextField()
     clauses = models.JSONField(db_default=[])
     # Shared by patterns that differ only in degree, such as “sounds angry” and “sounds very angry”.

@@ -24,7 +24,7 @@ def model_card(study: Study) -> ModelCard | None:
         labels=version.label_count,
         patterns=version.pattern_count,
         method=RECIPES[version.recipe],
-        basis="These figures describe the labelled posts, each judged by a model that had not learned from it.",
+        basis="These figures describe the labelled posts, each judged by a model that had not seen it.",
         figures=[Figure(**row) for row in presenting.metric_rows(version.metrics)],
         harmless_flagged=version.report["probes"]["harmless_flagged"],
         hostile_caught=version.report["probes"]["hostile_caught"],
