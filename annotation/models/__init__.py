@@ -8,6 +8,7 @@ from annotation.models.labels import NO_OPINION, Choice, Comment, Decision, Labe
 from annotation.models.people import MAX_GROUP_LENGTH, NO_GROUP, ApiToken, Invitation, Member, Role
 from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
 from annotation.models.releases import Bundle, Release
+from annotation.models.rounds import Draw, Round, StoredColumn, StoredFrame
 from annotation.models.studies import Event, Guidelines, Study
 from annotation.models.suggestions import Suggestion, SuggestionPattern
 
@@ -27,6 +28,7 @@ __all__ = [
     "CollectionRun",
     "Comment",
     "Decision",
+    "Draw",
     "Event",
     "FileChunk",
     "Guidelines",
@@ -39,9 +41,12 @@ __all__ = [
     "Post",
     "Release",
     "Role",
+    "Round",
     "Search",
     "Status",
+    "StoredColumn",
     "StoredFile",
+    "StoredFrame",
     "Study",
     "Suggestion",
     "SuggestionPattern",

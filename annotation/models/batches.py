@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from annotation.models.people import Member
 from annotation.models.posts import Post, Verdict
+from annotation.models.rounds import Round
 from annotation.models.studies import Study
 
 
@@ -14,6 +15,8 @@ class Batch(models.Model):
         NOVEL = "novel", "Those unlike anything labelled so far"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
+    # Empty for a batch that draws nothing, since its posts already have their labels.
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="batches")
     number = models.PositiveIntegerField()
     expert = models.ForeignKey(Member, models.RESTRICT, related_name="batches")
     strategy = models.CharField(max_length=10, choices=Strategy, default=Strategy.RANDOM)

@@ -76,6 +76,7 @@ class Post(models.Model):
             models.Index(
                 fields=["posted_at"], name="post_by_date", condition=models.Q(posted_at__isnull=False)
             ),
+            models.Index(fields=["id"], name="post_erased", condition=models.Q(erased=True)),
             models.Index(fields=["same_as"], name="post_copies", condition=models.Q(same_as__isnull=False)),
             models.Index(
                 fields=["id"], name="post_answers_disputed", condition=models.Q(answers_disputed=True)

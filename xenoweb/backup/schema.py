@@ -15,9 +15,12 @@ from django.db.models import Model
 Migration = tuple[str, str]
 Table = type[Model]
 
-# Signed-in browsers, failed sign-ins and running workers mean nothing to a restored site.
+# Signed-in browsers, failed sign-ins, running workers and cached columns mean nothing to a restored site.
 PASSING_APPS = ("sessions", "axes")
-PASSING_TABLES = ("annotation_worker",)
+PASSING_TABLES = (
+    "annotation_storedcolumn",
+    "annotation_worker",
+)
 # Backups travel, and a token for X spends money. By table and column.
 SECRET_COLUMNS = {("annotation_collection", "token")}
 # A site that was only started has rows here: Django's own, and the link for its first admin.
