@@ -1,4 +1,4 @@
-"""Agreement of a set of posts: among everyone, between two raters, and by discipline."""
+"""Agreement of a set of posts: among everyone, between two raters, and by group."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import Any
 
 from annotation.agreement.ratings import Ratings
-from annotation.agreement.statistics import Table, Unit, Units, coefficients, cohen_kappa, shared_units
+from annotation.agreement.statistics import Scale, Table, Unit, Units, coefficients, cohen_kappa, shared_units
 from annotation.models import XENOPHOBIC, Member
 
 # How many posts got each set of (rater's id, rating).
@@ -25,13 +25,13 @@ class Figures:
     fleiss: float | None
     ac1: float | None
     observed: float | None
-    # The xenophobic share of the ratings on those posts.
+    # The xenophobic share of the ratings on those posts. None for a question of the codebook.
     prevalence: float | None
 
 
 @dataclass(frozen=True)
 class Comparison(Figures):
-    """Two raters, two disciplines, or one discipline with itself."""
+    """Two raters, two groups, or one group with itself."""
 
     first: str
     second: str
@@ -53,20 +53,20 @@ def units_of(patterns: Patterns) -> Units:
     return units
 
 
-def measure(units: Units) -> dict[str, Any]:
-    """The fields of `Figures`."""
-    found = coefficients(units)
+def measure(units: Units, scale: Scale) -> dict[str, Any]:
+    """The fields of `Figures`. All rest on the shared posts alone, so they can be compared anywhere."""
+    shared = shared_units(units)
+    found = coefficients(shared, scale)
     prevalence = found.prevalence.get(XENOPHOBIC, 0.0) if found.prevalence else None
-    return vars(found) | {"posts": sum(shared_units(units).values()), "prevalence": prevalence}
+    return vars(found) | {"posts": sum(shared.values()), "prevalence": prevalence}
 
 
-def compare(first: str, second: str, table: Table, posts: int) -> Comparison:
+def compare(first: str, second: str, table: Table, posts: int, scale: Scale) -> Comparison:
     units: Counter[Unit] = Counter()
     for pair, count in table.items():
         units[tuple(sorted(pair))] += count
-    return Comparison(
-        **measure(units) | {"posts": posts}, first=first, second=second, cohen=cohen_kappa(table)
-    )
+    figures = measure(units, scale) | {"posts": posts}
+    return Comparison(**figures, first=first, second=second, cohen=cohen_kappa(table))
 
 
 def shared_posts_by_rater(patterns: Patterns) -> Counter[int]:
@@ -78,44 +78,42 @@ def shared_posts_by_rater(patterns: Patterns) -> Counter[int]:
     return shared
 
 
-def by_pair(patterns: Patterns, names: Mapping[int, str]) -> list[Comparison]:
+def by_pair(patterns: Patterns, names: Mapping[int, str], scale: Scale) -> list[Comparison]:
     """Each two of the named raters who share a post."""
     tables: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     for pattern, count in patterns.items():
         named = sorted([(names[rater], value) for rater, value in pattern if rater in names])
         for (first, first_value), (second, second_value) in combinations(named, 2):
             tables[first, second][first_value, second_value] += count
-    return [compare(*pair, table, table.total()) for pair, table in sorted(tables.items())]
+    return [compare(*pair, table, table.total(), scale) for pair, table in sorted(tables.items())]
 
 
-def by_discipline(patterns: Patterns, members: Mapping[int, Member]) -> list[Comparison]:
-    """Within each discipline, then between each two, where every pair of ratings across them is a unit."""
+def by_group(patterns: Patterns, members: Mapping[int, Member], scale: Scale) -> list[Comparison]:
+    """Within each group, then between each two, where every pair of ratings across them is a unit."""
     within: dict[str, Counter[Unit]] = defaultdict(Counter)
     between: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     posts: Counter[tuple[str, str]] = Counter()
-    for pattern, count in discipline_patterns(patterns, members).items():
+    for pattern, count in group_patterns(patterns, members).items():
         ratings: dict[str, list[str]] = defaultdict(list)
-        for discipline, value in pattern:
-            ratings[discipline].append(value)
-        for discipline, values in ratings.items():
+        for group, value in pattern:
+            ratings[group].append(value)
+        for group, values in ratings.items():
             if len(values) > 1:
-                within[discipline][tuple(values)] += count
+                within[group][tuple(values)] += count
         for first, second in combinations(ratings, 2):
             posts[first, second] += count
             for pair in product(ratings[first], ratings[second]):
                 between[first, second][pair] += count
     return [
         *(
-            Comparison(**measure(within[name]), first=name, second=name, cohen=None)
+            Comparison(**measure(within[name], scale), first=name, second=name, cohen=None)
             for name in sorted(within)
         ),
-        *(compare(*pair, between[pair], posts[pair]) for pair in sorted(between)),
+        *(compare(*pair, between[pair], posts[pair], scale) for pair in sorted(between)),
     ]
 
 
-def discipline_patterns(
-    patterns: Patterns, members: Mapping[int, Member]
-) -> Counter[tuple[tuple[str, str], ...]]:
+def group_patterns(patterns: Patterns, members: Mapping[int, Member]) -> Counter[tuple[tuple[str, str], ...]]:
     """Far fewer than the raters' own patterns, and sorted."""
     counted: Counter[tuple[tuple[str, str], ...]] = Counter()
     for pattern, count in patterns.items():

@@ -6,6 +6,8 @@ from datetime import datetime
 
 from django.db.models import Min
 
+from annotation.codebook.book import Question
+from annotation.codebook.definition import SEPARATOR
 from annotation.models import NO_OPINION, Assignment, Label, Study
 
 # One post's ratings, by the rater's id.
@@ -18,13 +20,20 @@ class Round:
     post_ids: list[int] = field(default_factory=list)
 
 
-def first_blind_ratings(study: Study) -> dict[int, Ratings]:
+def independent_ratings(study: Study, question: Question | None = None) -> dict[int, Ratings]:
     """By the post's id. "Unsure" is a rating: leaving it out would drop the hard posts, and flatter."""
-    blind = Label.objects.of(study).filter(model_visible=False, gold=False)
-    answers = blind.exclude(value__in=NO_OPINION).order_by("id")
+    blind = Label.objects.of(study).filter(model_visible=False, gold=False).exclude(value__in=NO_OPINION)
     posts: dict[int, Ratings] = defaultdict(dict)
-    for post, rater, value in answers.values_list("post", "rater", "value"):
-        posts[post].setdefault(rater, value)
+    if question is None:
+        for post, rater, value in blind.order_by("id").values_list("post", "rater", "value"):
+            posts[post].setdefault(rater, value)
+        return dict(posts)
+    for post, rater, answers in (
+        blind.exclude(answers={}).order_by("id").values_list("post", "rater", "answers")
+    ):
+        if question.key in answers:
+            chosen = question.chosen(answers[question.key])
+            posts[post].setdefault(rater, SEPARATOR.join(option.name for option in chosen))
     return dict(posts)
 
 

@@ -5,6 +5,8 @@ from click.testing import CliRunner
 from django.urls import reverse
 
 from annotation.agreement.report import agreement_of
+from annotation.codebook.actions import add_questions
+from annotation.errors import Refused
 from annotation.models import Assignment, Batch
 from tests.support.cast import add_label, add_posts, client_of, join
 from xenoweb.commands.agreement import command
@@ -55,7 +57,7 @@ def test_unsure_is_an_answer_of_its_own(study, expert, peer):
     assert (found.posts, found.observed) == (4, 0.75)
 
 
-def test_pairs_and_disciplines_are_measured_on_their_own_posts(study, expert, peer):
+def test_pairs_and_groups_are_measured_on_their_own_posts(study, expert, peer):
     colleague = join(study, "Expert 3", "expert", group="psychology")
     rate(study, {colleague: "xxnn.", peer: "nxn.x", expert: "xxnnx"})
     found = agreement_of(study)
@@ -64,7 +66,7 @@ def test_pairs_and_disciplines_are_measured_on_their_own_posts(study, expert, pe
         ("Expert 1 and Expert 3", 4, 1),
         ("Expert 2 and Expert 3", 3, pytest.approx(0.4)),
     ]
-    assert [(row.title, row.posts, row.observed) for row in found.disciplines] == [
+    assert [(row.title, row.posts, row.observed) for row in found.groups] == [
         ("Within psychology", 4, 1),
         ("psychology and sociology", 4, pytest.approx(5 / 7)),
     ]
@@ -127,6 +129,83 @@ def test_the_number_of_queries_is_fixed(study, admin, raters, django_assert_num_
     experts = [join(study, f"Expert {number}", "expert") for number in range(raters)]
     calibrate(rate(study, dict.fromkeys(experts, "xn")), experts)
     client = client_of(admin)
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         response = client.get(reverse("agreement", args=[study.id]))
     assert ("page=2" in response.text) == (raters == 12)
+
+
+def test_posts_that_only_one_person_labelled_change_no_figure(study, expert, peer):
+    rate(study, {expert: "xxxnnnnnxn" + "n" * 30, peer: "xxnnnnnxxn" + "." * 30})
+    found = agreement_of(study)
+    [pair] = found.pairs
+    assert (found.ac1, found.fleiss, found.alpha) == (pair.ac1, pair.fleiss, pair.alpha)
+    assert found.ac1 == pytest.approx((0.8 - 0.48) / (1 - 0.48))
+
+
+@pytest.mark.parametrize(("copies", "reliable"), [(1, False), (10, True)])
+def test_reliable_is_said_only_of_the_whole_interval(study, expert, peer, copies, reliable):
+    rate(study, {expert: ("x" * 20 + "n" * 20) * copies, peer: ("n" + "x" * 20 + "n" * 19) * copies})
+    found = agreement_of(study)
+    assert found.alpha > 0.89
+    assert (found.alpha_interval[0] >= 0.8) == ("are reliable" in found.sentence) == reliable
+
+
+def test_a_group_that_finds_more_is_named(study, admin, expert, peer):
+    rate(study, {expert: "x" * 20 + "n" * 30, peer: "x" * 5 + "n" * 45})
+    found = agreement_of(study)
+    assert [(rate.name, rate.shares[0].share) for rate in found.group_rates] == [
+        ("psychology", 0.4),
+        ("sociology", 0.1),
+    ]
+    assert (
+        "“psychology” answered “xenophobic” 4.0 times as often as “sociology”" in get(admin, "agreement").text
+    )
+
+
+def test_groups_that_were_dealt_different_posts_are_not_said_to_differ(study, expert, peer):
+    rate(study, {expert: "xn" * 20 + "x" * 60, peer: "xn" * 19 + "nn" + "." * 60})
+    assert agreement_of(study).group_sentence == ""
+
+
+def answer_question(study, kind, options, answers):
+    """`answers` gives each rater an answer for each post, or a dot for none."""
+    book = add_questions(
+        study=study, by=None, questions=[{"name": "q", "kind": kind, "options": list(options)}]
+    )
+    posts = add_posts(study, len(next(iter(answers.values()))))
+    for rater, given in answers.items():
+        for post, one in zip(posts, given, strict=True):
+            add_label(rater, post, "xenophobic", answers={} if one == "." else book.by_id({"q": list(one)}))
+
+
+def test_a_scale_gives_krippendorffs_published_figures(study, admin, reviewer, expert, peer):
+    rows = "123321412...", "1233224125.3", ".3332342251.", "12332441251."
+    answer_question(study, "scale", "12345", dict(zip([admin, reviewer, expert, peer], rows, strict=True)))
+    found = json.loads(CliRunner().invoke(command, ["--study", "Study", "--question", "Q", "--json"]).output)
+    assert (found["alpha"], found["alpha_nominal"]) == pytest.approx((0.8154, 0.7434), abs=5e-5)
+    assert sorted(tuple(row.values()) for row in found["confusions"])[:2] == [("1", "2", 2), ("1", "3", 1)]
+    assert found == client_of(admin).get(reverse("api-agreement", args=[study.id]), {"question": "q"}).json()
+    assert (
+        "“5”: 7.5% of answers, alpha 1.000"
+        in CliRunner().invoke(command, ["--study", "Study", "--question", "q"]).output
+    )
+
+
+def test_several_choices_are_compared_option_by_option(study, admin, expert, peer):
+    answer_question(study, "multiple", "abc", {expert: ["ab", "a", "", "b"], peer: ["ac", "a", "", "bc"]})
+    found = agreement_of(study, "q")
+    assert [(row.option, row.observed, row.share) for row in found.options] == [
+        ("a", 1, 0.5),
+        ("b", 0.75, 0.375),
+        ("c", 0.5, 0.25),
+    ]
+    assert found.options[1].alpha == pytest.approx(1 - 2 * 7 / (2 * 3 * 5))
+    assert [(row.first, row.second, row.posts) for row in found.confusions] == [("b", "c", 1)]
+    page = client_of(admin).get(reverse("agreement", args=[study.id]), {"question": "q"})
+    assert "Options that get confused" in page.text
+
+
+def test_an_unknown_question_is_refused_with_the_known_ones(study, expert):
+    answer_question(study, "single", "ab", {expert: "a"})
+    with pytest.raises(Refused, match="Its questions with options: q"):
+        agreement_of(study, "other")

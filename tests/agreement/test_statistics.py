@@ -7,7 +7,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from annotation.agreement.statistics import alpha_interval, coefficients, cohen_kappa, count_units
+from annotation.agreement.statistics import (
+    alpha_interval,
+    coefficients,
+    cohen_kappa,
+    count_units,
+    rate_interval,
+)
 
 # Gwet (2014). A dot is a missing rating.
 A, B, C, D = "123321412...", "1233224125..", ".33323422513", "12332441251."
@@ -69,3 +75,26 @@ def test_the_interval_covers_the_true_alpha_about_as_often_as_it_claims():
         for _ in range(200)
     ]
     assert 180 <= sum(low <= true_alpha <= high for low, high in intervals) <= 198
+
+
+def test_krippendorffs_own_example_is_reproduced_on_a_scale():
+    rows = "123321412...", "1233224125.3", ".3332342251.", "12332441251."
+    units = count_units("".join(column).replace(".", "") for column in zip(*rows, strict=True))
+    assert coefficients(units).alpha == pytest.approx(0.7434, abs=5e-5)
+    assert coefficients(units, "12345").alpha == pytest.approx(0.8154, abs=5e-5)
+    low, high = alpha_interval(units, "12345")
+    assert low < 0.8154 < high
+
+
+def test_agreeing_on_a_single_rare_post_proves_little():
+    low, high = alpha_interval({("a", "a"): 40, ("b", "b"): 1})
+    assert (low < 0.5, high) == (True, 1)
+
+
+def test_one_raters_rate_has_wilsons_interval():
+    assert rate_interval({(1, 1): 20, (0, 1): 80}) == pytest.approx((0.2, 0.1334, 0.2888), abs=5e-5)
+    assert rate_interval({(0, 1): 100}) == pytest.approx((0, 0, 0.0370), abs=5e-5)
+
+
+def test_raters_who_always_agree_count_as_one():
+    assert rate_interval({(3, 3): 20, (0, 3): 80}) == pytest.approx(rate_interval({(1, 1): 20, (0, 1): 80}))
