@@ -1,14 +1,16 @@
-import re
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
-from annotation.bulk import let_others_write
+from annotation.bulk import chunks, let_others_write
+from annotation.erasing.echoes import echoes_of
+from annotation.erasing.examples import erase_examples
+from annotation.erasing.naming import source_ids_named
 from annotation.erasing.signals import posts_erased
 from annotation.errors import Refused
-from annotation.importing.records import Record
 from annotation.importing.storing import LANE
 from annotation.jobs import queue, runner
 from annotation.log import log_action
@@ -22,22 +24,36 @@ from annotation.models import (
     Member,
     Post,
     Status,
+    StoredColumn,
     Study,
     Suggestion,
 )
+from annotation.posts.identity import repeat_key
 from annotation.releases.actions import withdraw_texts
 from annotation.words import counted
 
 MAX_IDS = 100_000
 POSTS_AT_ONCE = 200
 UNKNOWN_IDS_SHOWN = 5
-X_LINK = re.compile(r"https://(?:www\.|mobile\.)?(?:x|twitter)\.com/[\w/]+/status/(\d+)\S*")
 
 
-@transaction.atomic
-def erase_post(*, study: Study, by: Member | None, post: Post) -> None:
-    if erase_texts(study, [post.id]):
-        log_action(study, by, f"Erased the text of post {post.id}")
+class Erased(NamedTuple):
+    posts: int
+    retweets: int
+    # Other posts that had the text as their context, or in a field.
+    quotes: int
+
+    def in_words(self) -> str:
+        sentence = f"Erased the text of {counted(self.posts, 'post')}"
+        if self.retweets:
+            sentence += f" and {counted(self.retweets, 'retweet')}"
+        if self.quotes:
+            sentence += f", also where it stood beside {counted(self.quotes, 'other post')}"
+        return sentence
+
+
+def erase_post(*, study: Study, by: Member | None, post: Post) -> Erased:
+    return erase_posts(study, by, [post.id])
 
 
 def start_erasing(*, study: Study, by: Member | None, source_ids: Iterable[str]) -> Job:
@@ -50,47 +66,81 @@ def start_erasing(*, study: Study, by: Member | None, source_ids: Iterable[str])
 
 
 def erase_listed_posts(job: Job) -> dict[str, Any]:
-    wanted = job.params["source_ids"]
-    unknown = []
-    for start in range(0, len(wanted), POSTS_AT_ONCE):
-        with transaction.atomic():
-            runner.report(job, f"Erased {start:,} of {len(wanted):,}", start / len(wanted))
-            unknown += erase_by_source_id(job.study, wanted[start : start + POSTS_AT_ONCE])
-        let_others_write()
+    named = source_ids_named(job.study, job.params["source_ids"])
+    post_ids: list[int] = []
+    waiting = 0
+    for chunk in chunks(list(set().union(*named.values())), POSTS_AT_ONCE):
+        posts = Post.objects.filter(study=job.study, key__in=[repeat_key(source_id) for source_id in chunk])
+        post_ids += posts.values_list("id", flat=True)
+        collected = CollectedPost.objects.filter(run__collection__study=job.study, source_id__in=chunk)
+        waiting += collected.exclude(source_id__in=posts.values("source_id")).update(text="", erased=True)
+    erased = erase_posts(job.study, job.created_by, post_ids, partial(runner.report, job))
 
-    erased = len(wanted) - len(unknown)
-    summary = f"Erased the text of {counted(erased, 'post')}."
-    log_action(job.study, job.created_by, summary.rstrip("."))
+    summary = erased._replace(posts=erased.posts + waiting).in_words() + "."
+    if before := len(post_ids) - erased.posts:
+        summary += f" Erased before: {before:,}."
+    unknown = [line for line, source_ids in named.items() if not source_ids]
+    result = {
+        "summary": summary,
+        "erased": len(post_ids) + waiting,
+        "retweets": erased.retweets,
+        "unknown": unknown,
+    }
     if unknown:
-        shown = ", ".join(source_id[:100] for source_id in unknown[:UNKNOWN_IDS_SHOWN])
+        shown = ", ".join(line[:100] for line in unknown[:UNKNOWN_IDS_SHOWN])
         more = len(unknown) - UNKNOWN_IDS_SHOWN
-        summary += f" Not in this study: {shown}{f' and {more:,} more' if more > 0 else ''}."
-    return {"summary": summary, "erased": erased, "unknown": unknown}
+        result["warning"] = (
+            f"Not found, and so not erased: {shown}{f' and {more:,} more' if more > 0 else ''}. "
+            "A post may have come without its id: search for its words under Posts, and erase it there."
+        )
+    return result
 
 
-def erase_by_source_id(study: Study, lines: list[str]) -> list[str]:
-    """Returns the lines that name no post. A link to a post on X stands for its id too."""
-    meanings = {line: {line, X_LINK.sub(r"\1", line)} for line in lines}
-    source_ids = set().union(*meanings.values())
-    keys = [Record(source_id=source_id, text="").key for source_id in source_ids]
-    posts = dict(Post.objects.filter(study=study, key__in=keys).values_list("id", "source_id"))
-    waiting = CollectedPost.objects.filter(run__collection__study=study, source_id__in=source_ids)
-    found = {*posts.values(), *waiting.values_list("source_id", flat=True)}
-    waiting.update(text="", erased=True)
-    erase_texts(study, posts)
-    return [line for line in lines if not meanings[line] & found]
+def erase_posts(
+    study: Study, by: Member | None, post_ids: list[int], report: Callable[[str], None] = lambda message: None
+) -> Erased:
+    """The named posts go last. If this is cut short, their texts are still there to find the rest by."""
+    texts: dict[int, str] = {}
+    for chunk in chunks(post_ids, POSTS_AT_ONCE):
+        texts.update(Post.objects.filter(id__in=chunk, erased=False).values_list("id", "text"))
+    report("Looking for retweets and replies")
+    echoes = echoes_of(study, texts.values())
+    retweet_ids = [post_id for post_id in echoes.retweet_ids if post_id not in texts]
+    quoting = [post_id for post_id in echoes.quoting if post_id not in texts]
+    for chunk in chunks(quoting, POSTS_AT_ONCE):
+        with transaction.atomic():
+            for post_id in chunk:
+                Post.objects.filter(id=post_id, erased=False).update(**echoes.quoting[post_id])
+            withdraw_texts(study, list(chunk))
+        let_others_write()
+    erase_examples(study, texts.values())
+    for number, chunk in enumerate(chunks([*retweet_ids, *texts], POSTS_AT_ONCE)):
+        with transaction.atomic():
+            report(f"Erased {number * POSTS_AT_ONCE:,} of {len(retweet_ids) + len(texts):,}")
+            erase_texts(study, chunk)
+        let_others_write()
+    erased = Erased(len(texts), len(retweet_ids), len(quoting))
+    if texts:
+        log_action(study, by, erased.in_words() + (f" (post {post_ids[0]})" if len(post_ids) == 1 else ""))
+    return erased
 
 
-def erase_texts(study: Study, post_ids: Collection[int]) -> int:
+def erase_texts(study: Study, post_ids: Collection[int]) -> None:
     """Erase these posts' text and whatever may quote it. Call it in a transaction."""
     locked = Post.objects.filter(id__in=post_ids, erased=False).order_by("id").select_for_update(no_key=True)
     posts = list(locked.only("source_id", "status"))
     if not posts:
-        return 0
+        return
     ids = [post.id for post in posts]
-    Post.objects.filter(id__in=ids).update(text="", folded_text=None, erased=True, revision=F("revision") + 1)
+    Post.objects.filter(id__in=ids).update(
+        text="", folded_text=None, context="", fields={}, erased=True, revision=F("revision") + 1
+    )
     Label.objects.filter(post__in=ids).update(note="", marks=[])
     Decision.objects.filter(post__in=ids).update(reason="")
+    erase_free_text(Label.objects.filter(post__in=ids))
+    erase_free_text(Decision.objects.filter(post__in=ids))
+    erase_free_text(Post.objects.filter(Q(id__in=ids) | Q(same_as__in=ids)))
+    StoredColumn.objects.filter(study=study).delete()
     Comment.objects.filter(post__in=ids).delete()
     Suggestion.objects.filter(post__in=ids).delete()
     pending = Assignment.objects.filter(post__in=ids, state=Assignment.State.PENDING)
@@ -100,7 +150,14 @@ def erase_texts(study: Study, post_ids: Collection[int]) -> int:
     free_near_copies([post.id for post in posts if post.status == Status.UNLABELLED])
     withdraw_texts(study, ids)
     posts_erased.send(Post, study=study, post_ids=ids)
-    return len(ids)
+
+
+def erase_free_text(rows: QuerySet[Any]) -> None:
+    """An answer in the rater's own words may quote the post. Chosen options stay."""
+    for row_id, answers in rows.exclude(answers={}).values_list("id", "answers"):
+        chosen = {question: answer for question, answer in answers.items() if not isinstance(answer, str)}
+        if chosen != answers:
+            rows.filter(id=row_id).update(answers=chosen)
 
 
 def free_near_copies(original_ids: list[int]) -> None:

@@ -5,5 +5,5 @@ class EraseForm(forms.Form):
     source_ids = forms.CharField(
         label="Ids of the posts",
         widget=forms.Textarea({"rows": 8}),
-        help_text="One on each line, as in the id column of an export. Links to posts on X work too.",
+        help_text="One on each line, as in an export. Links to X, Mastodon, Bluesky and Reddit work too.",
     )

@@ -26,6 +26,7 @@ def erase(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(Role.ADMIN)
 def erase_post(request: HttpRequest, member: Member, post_id: int) -> HttpResponse:
     post = get_object_or_404(Post.objects.of(member.study), id=post_id)
-    actions.erase_post(study=member.study, by=member, post=post)
-    messages.success(request, "The post's text is erased. Its id and labels remain.")
+    erased = actions.erase_post(study=member.study, by=member, post=post)
+    told = f"{erased.in_words()}. Ids and labels remain." if erased.posts else "This text was already erased."
+    messages.success(request, told)
     return go_back(request, member)

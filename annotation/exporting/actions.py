@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from django.utils.text import slugify
 
@@ -20,9 +21,11 @@ class Format:
 
 
 EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+CSV_TYPE = "text/csv; charset=utf-8"
 FORMATS = {
     "xlsx": Format("Excel", ".xlsx", EXCEL_TYPE, write_excel),
-    "csv": Format("CSV", ".csv", "text/csv; charset=utf-8", write_csv),
+    "csv": Format("CSV", ".csv", CSV_TYPE, partial(write_csv, for_spreadsheets=True)),
+    "exact-csv": Format("Exact CSV", ".csv", CSV_TYPE, partial(write_csv, for_spreadsheets=False)),
     "jsonl": Format("JSON Lines", ".jsonl", "application/jsonl; charset=utf-8", write_jsonl),
     "parquet": Format("Parquet", ".parquet", "application/vnd.apache.parquet", write_parquet),
     "arff": Format("ARFF", ".arff", "text/plain; charset=utf-8", write_arff),

@@ -10,7 +10,7 @@ from annotation.api.views import StudyView, validated
 from annotation.exporting.actions import FORMATS, export_study
 from annotation.exporting.responses import attachment
 from annotation.exporting.table import Selection
-from annotation.models import Status, Verdict
+from annotation.posts.filter_forms import FilterSerializer, checked_filter, is_filter_option
 
 FILE_RESPONSES = {
     **{(200, format.content_type.split(";")[0]): OpenApiTypes.BINARY for format in FORMATS.values()},
@@ -20,11 +20,8 @@ FILE_RESPONSES = {
 
 class ExportQuerySerializer(serializers.Serializer[Any]):
     format = serializers.ChoiceField(list(FORMATS), default="jsonl")
-    status = serializers.ListField(child=serializers.ChoiceField(Status.values), required=False)
-    label = serializers.ChoiceField(Verdict.values, required=False)  # type: ignore[assignment]
-    since = serializers.DateField(required=False, help_text="Only posts dated this day or later.")
-    until = serializers.DateField(required=False, help_text="Only posts dated this day or earlier.")
     features = serializers.BooleanField(default=False)
+    themes = serializers.BooleanField(default=False)
     explanations = serializers.BooleanField(default=False)
 
 
@@ -38,9 +35,13 @@ class DownloadView(StudyView):
 class Export(DownloadView):
     """The study's posts with their labels, as one streamed file."""
 
-    @extend_schema(parameters=[ExportQuerySerializer], responses=FILE_RESPONSES)
+    @extend_schema(parameters=[ExportQuerySerializer, FilterSerializer], responses=FILE_RESPONSES)
     def get(self, request: Request, study_id: int) -> StreamingHttpResponse:
-        choices = validated(ExportQuerySerializer, request.query_params)
+        query = request.query_params
+        choices = validated(
+            ExportQuerySerializer,
+            {name: query[name] for name in query if not is_filter_option(name) and query[name]},
+        )
         format = choices.pop("format")
-        selection = Selection(**choices)
+        selection = Selection(checked_filter(self.study, query), **choices)
         return attachment(export_study(study=self.study, by=self.member, format=format, selection=selection))

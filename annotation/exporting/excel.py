@@ -12,7 +12,7 @@ from annotation.exporting.table import Table
 MAX_POSTS = 1_048_575  # And one row for the header.
 MAX_COLUMNS = 16_384
 MAX_CELL_LENGTH = 32_767
-WIDTHS = {"id": 22, "text": 80, "date": 26}
+WIDTHS = {"id": 22, "text": 80, "context": 40, "date": 26}
 USE_ANOTHER_FORMAT = "Export CSV, JSON Lines or Parquet instead."
 
 
@@ -21,7 +21,7 @@ def write_excel(table: Table) -> Iterator[bytes]:
     import xlsxwriter
 
     flat = FlatTable(table)
-    if (count := table.count()) > MAX_POSTS:
+    if (count := len(table.rows)) > MAX_POSTS:
         raise Refused(f"Excel holds {MAX_POSTS:,} posts, and there are {count:,}. {USE_ANOTHER_FORMAT}")
     if len(flat.columns) > MAX_COLUMNS:
         raise Refused(f"Excel holds {MAX_COLUMNS:,} columns, too few for these raters. {USE_ANOTHER_FORMAT}")
@@ -47,14 +47,17 @@ def fill_sheet(workbook: Any, flat: FlatTable) -> None:
         sheet.set_column(column, column, WIDTHS.get(name, 16))
         sheet.write_string(0, column, name, bold)
 
+    positions = {name: position for position, name in enumerate(names)}
     rows = (cells for chunk in flat.chunks() for cells in chunk)
     for row, cells in enumerate(rows, start=1):
-        for column, value in enumerate(cells):
+        if "date" in cells:
+            cells["date"] = cells["date"].isoformat()
+        for name, value in cells.items():
             if isinstance(value, str):
-                check_length(value, names[column], post_number=cells[0])
-                sheet.write_string(row, column, value, as_text)
-            elif value is not None:
-                sheet.write(row, column, value)
+                check_length(value, name, cells["post_number"])
+                sheet.write_string(row, positions[name], value, as_text)
+            else:
+                sheet.write(row, positions[name], value)
 
 
 def check_length(text: str, column: str, post_number: int) -> None:

@@ -1,11 +1,11 @@
 from django import forms
 
 from annotation.exporting.actions import FORMATS
-from annotation.models import Status, Verdict
 
 USES = {
     "xlsx": "to read in a spreadsheet",
-    "csv": "for R, SPSS or pandas",
+    "csv": "for a spreadsheet, with an apostrophe before text that would run as a formula",
+    "exact-csv": "for R, SPSS or pandas",
     "jsonl": "with every detail of every label",
     "parquet": "compact, for large studies",
     "arff": "the features and labels, for Weka",
@@ -23,15 +23,5 @@ class ExportForm(forms.Form):
     features = forms.BooleanField(
         label="Add each post's features, such as anger and sentiment", required=False
     )
+    themes = forms.BooleanField(label="Add each post's score for each of the model's themes", required=False)
     explanations = forms.BooleanField(label="Add the model's opinion and its reasons", required=False)
-    status = forms.MultipleChoiceField(
-        label="Only posts that are",
-        choices=Status.choices,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    label = forms.ChoiceField(
-        label="Only with the label", choices=[("", "Any"), *Verdict.choices], required=False
-    )
-    since = forms.DateField(label="Posted from", required=False, widget=forms.DateInput({"type": "date"}))
-    until = forms.DateField(label="Posted until", required=False, widget=forms.DateInput({"type": "date"}))

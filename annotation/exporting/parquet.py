@@ -1,8 +1,10 @@
 """A Parquet file, with one row group for each chunk of posts."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
 from annotation.exporting.flat import FlatTable
 from annotation.exporting.table import Table
@@ -24,8 +26,16 @@ def write_parquet(table: Table) -> Iterator[bytes]:
     written = io.BytesIO()
     with ParquetWriter(written, schema) as writer:
         for rows in flat.chunks():
-            columns = [pa.array(cells) for cells in zip(*rows, strict=True)]
-            writer.write_batch(pa.record_batch(columns, names=schema.names).cast(schema))
+            filled: dict[str, dict[int, Any]] = defaultdict(dict)
+            for place, cells in enumerate(rows):
+                for name, cell in cells.items():
+                    filled[name][place] = cell
+            empty = {kind: pa.nulls(len(rows), kind) for kind in types.values()}
+            columns = [
+                pa.array(map(filled[name].get, range(len(rows))), kind) if name in filled else empty[kind]
+                for name, kind in zip(schema.names, schema.types, strict=True)
+            ]
+            writer.write_batch(pa.record_batch(columns, schema=schema))
             yield written.getvalue()
             # The writer counts its own position, so the buffer can start again.
             written.seek(0)

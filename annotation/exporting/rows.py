@@ -1,144 +1,184 @@
-"""The exported rows, read a few thousand posts at a time so that no transaction stays open."""
+"""The exported rows, read a few thousand posts at a time so that no transaction stays open.
 
+The reading is plain SQL, since Django's conversion of times, flags and JSON would double an export's time.
+"""
+
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import orjson
-from django.db.models import Q, QuerySet, Sum, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
-from annotation.models import NO_OPINION, Decision, Label, Member, Post, Status, Study
+from annotation.codebook.book import NamedAnswers
+from annotation.codebook.stored import codebook_of
+from annotation.errors import Conflict
+from annotation.models import NO_OPINION, Post, Study
 from annotation.sql import run_sql
 
 CHUNK_SIZE = 2000
 
 Row = dict[str, Any]
-Naming = Callable[[Member], str]
+# From a member's id and name.
+Naming = Callable[[int, str], str]
+
+POSTS = """
+SELECT id, source_id, text, label, status, platform, language, posted_at, same_as_id, imported_label,
+    erased, key, context, fields, answers, revision
+FROM annotation_post WHERE id {} ORDER BY id
+"""
+JUDGEMENT = "post_id, value, created_at, seconds, guidelines_version, model_visible, answers"
+LABELS = f"""
+SELECT {JUDGEMENT}, rater_id, note, marks FROM annotation_label
+WHERE post_id {{}} AND NOT gold ORDER BY post_id, rater_id, id
+"""
+DECISIONS = f"SELECT {JUDGEMENT}, reviewer_id, reason FROM annotation_decision WHERE post_id {{}} ORDER BY id"
+DRAWS = """
+SELECT post_id, number, rule, probability
+FROM annotation_draw JOIN annotation_round AS its ON its.id = round_id
+WHERE post_id {} ORDER BY number
+"""
+REVISIONS = "SELECT COALESCE(SUM(revision), 0) FROM annotation_post WHERE id {}"
+EARLIER_PARTS = ("rater", "discipline", "label", "date", "seconds", "model_visible", "answers")
 
 
-JUDGEMENT_FIELDS = ("post", "value", "seconds", "guidelines_version", "model_visible")
+def as_json(value: Any, option: int = 0) -> bytes:
+    """SQLite's times are in UTC, and do not say so."""
+    return orjson.dumps(value, option=orjson.OPT_NAIVE_UTC | option)
 
 
-class StoredPost(NamedTuple):
-    id: int
-    revision: int
-    source_id: str | None
-    text: str
-    label: str
-    status: str
-    platform: str
-    language: str
-    posted: str | None
-    same_as: int | None
-    imported_label: str
-    erased: int
-    key: str
+class Rows:
+    """The posts of a queryset, in import order. A row's status always agrees with its labels."""
 
+    def __init__(self, study: Study, posts: QuerySet[Post], name_of: Naming = lambda _, name: name) -> None:
+        self.study = study
+        self.name_of = name_of
+        self.codebook = codebook_of(study)
+        self.ids = array("q", posts.order_by("id").values_list("id", flat=True).iterator())
+        self.people: dict[int, tuple[str, str]] = {}
 
-def read_rows(study: Study, condition: Q, name_of: Naming = str) -> Iterator[list[Row]]:
-    """Chunks of the posts that meet the condition, in import order. A row's status agrees with its labels."""
-    # Naming every status lets SQLite walk its index, instead of sorting the whole study for each chunk.
-    in_study = Post.objects.filter(study=study, status__in=Status.values).order_by("id")
-    visible_ids = in_study.filter(id__lte=study.last_post_id).values_list("id", flat=True)
-    after, size = 0, CHUNK_SIZE
-    while post_ids := list(visible_ids.filter(id__gt=after)[:size]):
-        span = (post_ids[0], post_ids[-1])
-        posts = in_study.filter(condition, id__range=span)
-        stored = unconverted(posts.annotate(posted=raw("posted_at")), *StoredPost._fields)
-        found = list(map(StoredPost._make, stored))
-        rows = build_rows(found, *read_judgements(study, span, name_of)) if found else []
-        if posts.aggregate(sum=Sum("revision", default=0))["sum"] != sum(post.revision for post in found):
-            # Someone labelled one of these posts meanwhile. Fewer posts are less likely to change again.
-            size = max(size // 4, 1)
-            continue
-        after, size = span[1], CHUNK_SIZE
-        if rows:
-            yield rows
+    def __len__(self) -> int:
+        return len(self.ids)
 
+    def chunks(self) -> Iterator[list[Row]]:
+        done, size = 0, CHUNK_SIZE
+        while ids := self.ids[done : done + size]:
+            these = among(ids)
+            posts = run_sql(POSTS.format(these))
+            rows = self.post_rows(posts)
+            self.add_labels(rows, run_sql(LABELS.format(these)))
+            self.add_decisions(rows, run_sql(DECISIONS.format(these)))
+            if run_sql(REVISIONS.format(these))[0][0] != sum(post[-1] for post in posts):
+                # Someone labelled one of these posts meanwhile. Fewer posts are less likely to change again.
+                size = max(size // 4, 1)
+                continue
+            self.check_nothing_moved(missing=len(ids) - len(posts))
+            for post, number, rule, probability in run_sql(DRAWS.format(these)):
+                rows[post].update(round=number, rule=rule, probability=probability)
+            done, size = done + len(ids), CHUNK_SIZE
+            yield list(rows.values())
 
-def unconverted(rows: QuerySet[Any], *fields: str | Cast) -> list[tuple[Any, ...]]:
-    """Django's own conversion of times, flags and JSON would take over a third of an export's time."""
-    statement, values = rows.values_list(*fields).query.sql_with_params()
-    return run_sql(statement, *values)
+    def check_nothing_moved(self, missing: int) -> None:
+        if missing:
+            raise Conflict("Some posts were removed meanwhile. Try again.")
+        version = Study.objects.values_list("guidelines_version", flat=True).get(id=self.study.id)
+        if version != self.study.guidelines_version and codebook_of(self.study, version) != self.codebook:
+            raise Conflict("The codebook changed meanwhile. Try again.")
 
+    def post_rows(self, posts: list[tuple[Any, ...]]) -> dict[int, Row]:
+        return {
+            number: {
+                "id": source_id,
+                "text": text,
+                "label": label or None,
+                "status": status,
+                "platform": platform or None,
+                "language": language or None,
+                "date": date,
+                "post_number": number,
+                "duplicate_of": original,
+                "imported_label": imported_label or None,
+                "erased": erased,
+                "erased_key": key if erased and source_id is None else None,
+                "context": context or None,
+                "fields": {} if fields == "{}" else orjson.loads(fields),
+                "answers": self.named(answers),
+                "round": None,
+                "rule": None,
+                "probability": None,
+                "labels": [],
+                "earlier_labels": [],
+                "review": None,
+            }
+            for (
+                (number, source_id, text, label, status, platform, language, date, original, imported_label,
+                 erased, key, context, fields, answers, _)
+            ) in posts
+        }  # fmt: skip
 
-def raw(field: str) -> Cast:
-    return Cast(field, TextField())
-
-
-def iso_time(stored: str) -> str:
-    """Both databases give UTC, and only PostgreSQL says so."""
-    return stored.replace(" ", "T").removesuffix("+00") + "+00:00"
-
-
-def build_rows(
-    posts: list[StoredPost], labels: dict[int, dict[int, Row]], reviews: dict[int, Row]
-) -> list[Row]:
-    return [
-        {
-            "id": post.source_id,
-            "text": post.text,
-            "label": post.label or None,
-            "status": post.status,
-            "platform": post.platform or None,
-            "language": post.language or None,
-            "date": post.posted and iso_time(post.posted),
-            "post_number": post.id,
-            "duplicate_of": post.same_as,
-            "imported_label": post.imported_label or None,
-            "erased": bool(post.erased),
-            "erased_key": post.key if post.erased and post.source_id is None else None,
-            "labels": list(labels[post.id].values()) if post.id in labels else [],
-            "review": reviews.get(post.id),
-        }
-        for post in posts
-    ]
-
-
-def read_judgements(
-    study: Study, span: tuple[int, int], name_of: Naming
-) -> tuple[dict[int, dict[int, Row]], dict[int, Row]]:
-    """Each rater's current label, and the latest decision, by post id."""
-    # Without a filter on the study, the database is sure to use its index by post.
-    label_rows = Label.objects.filter(post__id__range=span, gold=False).order_by("post", "rater", "id")
-    decision_rows = Decision.objects.filter(post__id__range=span).order_by("post", "id")
-    found_labels = unconverted(
-        label_rows, *JUDGEMENT_FIELDS, raw("created_at"), "rater", "note", raw("marks")
-    )
-    found_decisions = unconverted(decision_rows, *JUDGEMENT_FIELDS, raw("created_at"), "reviewer", "reason")
-    people = {member.id: member for member in Member.objects.filter(study=study)}
-
-    labels: dict[int, dict[int, Row]] = defaultdict(dict)
-    for post_id, value, seconds, version, model_visible, date, rater_id, note, marks in found_labels:
-        if value in NO_OPINION:
-            labels[post_id].pop(rater_id, None)
-        elif rater := people.get(rater_id):
-            labels[post_id][rater_id] = {
-                "rater": name_of(rater),
-                "discipline": rater.group,
+    def add_labels(self, rows: dict[int, Row], found: list[tuple[Any, ...]]) -> None:
+        """`found` has each rater's rows for a post together, oldest first."""
+        earlier: dict[tuple[int, int], list[Row]] = defaultdict(list)
+        for place, label in enumerate(found, start=1):
+            post, value, date, seconds, version, model_visible, answers, rater, note, marks = label
+            if post not in rows:
+                continue
+            name, group = self.people.get(rater) or self.person(rater)
+            entry = {
+                "rater": name,
+                "discipline": group,
                 "label": value,
                 "note": note,
                 "marks": orjson.loads(marks),
-                "date": iso_time(date),
+                "date": date,
                 "seconds": seconds,
                 "guidelines_version": version,
-                "model_visible": bool(model_visible),
+                "model_visible": model_visible,
                 "imported": version is None,
+                "answers": self.named(answers),
             }
-    reviews = {
-        post_id: {
-            "reviewer": name_of(reviewer),
-            "discipline": reviewer.group,
-            "label": value,
-            "reason": reason,
-            "date": iso_time(date),
-            "seconds": seconds,
-            "guidelines_version": version,
-            "model_visible": bool(model_visible),
-            "imported": version is None,
-        }
-        for post_id, value, seconds, version, model_visible, date, reviewer_id, reason in found_decisions
-        if (reviewer := people.get(reviewer_id))
-    }
-    return labels, reviews
+            is_replaced = place < len(found) and found[place][0] == post and found[place][-3] == rater
+            if is_replaced or value in NO_OPINION:
+                earlier[post, rater].append({part: entry[part] for part in EARLIER_PARTS})
+            else:
+                rows[post]["labels"].append(entry)
+        for (post, _), entries in earlier.items():
+            if any(entry["label"] not in NO_OPINION for entry in entries):
+                rows[post]["earlier_labels"] += entries
+
+    def add_decisions(self, rows: dict[int, Row], found: list[tuple[Any, ...]]) -> None:
+        for post, value, date, seconds, version, model_visible, answers, reviewer, reason in found:
+            if post not in rows:
+                continue
+            name, group = self.people.get(reviewer) or self.person(reviewer)
+            rows[post]["review"] = {
+                "reviewer": name,
+                "discipline": group,
+                "label": value,
+                "reason": reason,
+                "date": date,
+                "seconds": seconds,
+                "guidelines_version": version,
+                "model_visible": model_visible,
+                "imported": version is None,
+                "answers": self.named(answers),
+            }
+
+    def named(self, answers: str) -> NamedAnswers:
+        return {} if answers == "{}" else self.codebook.by_name(orjson.loads(answers))
+
+    def person(self, member_id: int) -> tuple[str, str]:
+        """Called for the first rater, and for one who has joined since. Nobody's name changes in a file."""
+        members = self.study.members.values_list("id", "name", "group")
+        self.people = {id: (self.name_of(id, name), group) for id, name, group in members} | self.people
+        if member_id not in self.people:
+            raise Conflict("A rater was removed meanwhile. Try again.")
+        return self.people[member_id]
+
+
+def among(ids: Sequence[int]) -> str:
+    """The end of an SQL condition, for ids in rising order."""
+    if ids[-1] - ids[0] + 1 == len(ids):
+        return f"BETWEEN {ids[0]} AND {ids[-1]}"
+    return f"IN ({', '.join(map(str, ids))})"

@@ -1,55 +1,58 @@
 """What goes into one export: the chosen posts, and what is added to or withheld from their rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.module_loading import import_string
 
 from annotation.access import blind_assignments
-from annotation.errors import Conflict, Refused
-from annotation.exporting.rows import Row, read_rows
-from annotation.models import (
-    NON_XENOPHOBIC,
-    XENOPHOBIC,
-    Assignment,
-    Label,
-    Member,
-    Post,
-    Status,
-    Study,
-    Suggestion,
-    SuggestionPattern,
-)
+from annotation.errors import Refused
+from annotation.exporting.opinions import Opinions
+from annotation.exporting.rows import Row, Rows
+from annotation.models import Assignment, Label, Member, Status, Study, Suggestion
+from annotation.posts.filters import PostFilter
+from annotation.words import counted
 
 # The status of a post whose labels the person exporting may not see yet.
 WITHHELD = "withheld"
+# The part of a row, and the setting that names the function which gives its numbers.
+SOURCES = {"features": "FEATURE_SOURCE", "themes": "THEME_SOURCE"}
 
 
 @dataclass(frozen=True)
 class Selection:
-    status: Sequence[str] = ()
-    label: str = ""
-    since: date | None = None
-    until: date | None = None
+    posts: PostFilter = field(default_factory=PostFilter)
     features: bool = False
+    themes: bool = False
     explanations: bool = False
+
+
+class Source(NamedTuple):
+    names: Sequence[str]
+    values_by_post: Callable[[list[int]], dict[int, list[float]]]
 
 
 class Table:
     def __init__(self, study: Study, selection: Selection, reader: Member | None) -> None:
-        if selection.explanations and not study.model_version:
-            raise Refused("There are no explanations to export yet. Train a model first.")
         self.study = study
         self.selection = selection
-        self.condition = condition_of(selection, reader)
+        self.opinions = Opinions(study) if selection.explanations else None
+        if selection.explanations or selection.posts.uses_model:
+            refuse_while_scoring(study)
+        self.sources = {
+            part: Source(*import_string(getattr(settings, setting))(study))
+            for part, setting in SOURCES.items()
+            if getattr(selection, part)
+        }
         self.blind_ids = set(blind_assignments(reader).values_list("post", flat=True)) if reader else set()
-        self.feature_names: Sequence[str] = ()
-        self.features_for: Callable[[list[int]], dict[int, list[float]]] | None = None
-        if selection.features:
-            self.feature_names, self.features_for = import_string(settings.FEATURE_SOURCE)(study)
+        posts = selection.posts.posts(study)
+        if reader and (selection.posts.uses_labels or selection.posts.uses_model):
+            # Passing such a filter would itself give an opinion away.
+            posts = posts.exclude(id__in=blind_assignments(reader).values("post"))
+        self.rows = Rows(study, posts)
 
     def raters(self) -> list[str]:
         """Everyone who has labelled, or may do so while the export runs."""
@@ -57,76 +60,38 @@ class Table:
         members = self.study.members.annotate(has_labels=has_labels)
         return [member.name for member in members if member.has_labels or member.is_expert]
 
-    def count(self) -> int:
-        return Post.objects.of(self.study).filter(self.condition).count()
-
     def chunks(self) -> Iterator[list[Row]]:
-        for rows in read_rows(self.study, self.condition):
-            if self.selection.features:
-                self.add_features(rows)
-            if self.selection.explanations:
-                self.add_explanations(rows)
+        for found in self.rows.chunks():
+            if not (rows := list(filter(self.still_passes, found))):
+                continue
+            for part, source in self.sources.items():
+                add_numbers(rows, part, source)
+            if self.opinions:
+                self.opinions.add_to(rows)
             for row in rows:
                 if row["post_number"] in self.blind_ids:
                     withhold_opinions(row)
             yield rows
 
-    def add_features(self, rows: list[Row]) -> None:
-        assert self.features_for
-        found = self.features_for([row["post_number"] for row in rows if not row["erased"]])
-        for row in rows:
-            values = found.get(row["post_number"])
-            row["features"] = dict(zip(self.feature_names, values, strict=True)) if values else None
+    def still_passes(self, row: Row) -> bool:
+        """The posts were chosen when the export began, and people go on labelling."""
+        asked = self.selection.posts
+        return asked.label in ("", row["label"]) and (not asked.status or row["status"] in asked.status)
 
-    def add_explanations(self, rows: list[Row]) -> None:
-        version = self.study.model_version
-        suggestions = Suggestion.objects.filter(
-            post__in=[row["post_number"] for row in rows], version=version
+
+def refuse_while_scoring(study: Study) -> None:
+    if waiting := Suggestion.objects.lacking(study).count():
+        raise Refused(
+            f"The model has yet to score {counted(waiting, 'post')}. Wait until it has (the Model page shows "
+            "its progress), or export without its opinions."
         )
-        patterns = {
-            pattern.number: {
-                "number": pattern.number,
-                "sentence": pattern.sentence,
-                "support": {XENOPHOBIC: pattern.support_xenophobic, NON_XENOPHOBIC: pattern.support_other},
-                "contribution": pattern.contribution,
-            }
-            for pattern in SuggestionPattern.objects.filter(study=self.study, version=version)
-        }
-        found = list(suggestions.values_list("post", "label", "score", "base", "reason", "patterns"))
-        if not Study.objects.filter(id=self.study.id, model_version=version).exists():
-            raise Conflict("The model changed during the export. Export again.")
-
-        explanations = {}
-        for post_id, label, score, base, reason, numbers in found:
-            voters = [patterns[int(number)] for number in numbers.split()]
-            explanations[post_id] = {
-                "model_version": version,
-                "label": label or None,
-                "score": score,
-                "base": base,
-                "reason": reason,
-                "patterns": sorted(voters, key=strength, reverse=True),
-            }
-        for row in rows:
-            row["explanation"] = explanations.get(row["post_number"])
 
 
-def strength(pattern: Row) -> float:
-    return abs(pattern["contribution"])
-
-
-def condition_of(selection: Selection, reader: Member | None) -> Q:
-    lookups = {
-        "status__in": selection.status,
-        "label": selection.label,
-        "posted_at__date__gte": selection.since,
-        "posted_at__date__lte": selection.until,
-    }
-    condition = Q(**{lookup: value for lookup, value in lookups.items() if value})
-    if reader and (selection.status or selection.label):
-        # Passing such a filter would itself give an opinion away.
-        condition &= ~Q(id__in=judged_by_others(reader).values("post"))
-    return condition
+def add_numbers(rows: list[Row], part: str, source: Source) -> None:
+    found = source.values_by_post([row["post_number"] for row in rows if not row["erased"]])
+    for row in rows:
+        values = found.get(row["post_number"])
+        row[part] = dict(zip(source.names, values, strict=True)) if values else None
 
 
 def judged_by_others(member: Member) -> QuerySet[Assignment]:
@@ -135,9 +100,7 @@ def judged_by_others(member: Member) -> QuerySet[Assignment]:
 
 
 def withhold_opinions(row: Row) -> None:
-    if row["status"] != Status.UNLABELLED:
-        row.update(
-            status=WITHHELD, label=None, imported_label=None, duplicate_of=None, labels=[], review=None
-        )
-    for name in row.keys() & {"features", "explanation"}:
-        row[name] = None
+    """The same whether or not anyone has judged the post, or the gold posts would stand out."""
+    row.update(status=WITHHELD, answers={}, labels=[], earlier_labels=[])
+    hidden = {"label", "imported_label", "duplicate_of", "review", "round", "rule", "probability"}
+    row.update(dict.fromkeys(row.keys() & {*hidden, *SOURCES, "explanation"}))

@@ -7,35 +7,49 @@ from typing import Any
 
 import orjson
 
+from annotation.bulk import chunks
+from annotation.exporting.columns import ID_AS_TEXT
 from annotation.exporting.flat import FlatTable
 from annotation.exporting.formulas import defuse_cells
-from annotation.exporting.rows import Row
+from annotation.exporting.label_studio import task_of
+from annotation.exporting.rows import Row, as_json
 from annotation.exporting.table import Table
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC
 
 # Without it, Excel does not read the file as UTF-8.
 BYTE_ORDER_MARK = "\ufeff".encode()
+CELLS_IN_A_BLOCK = 500_000
 
 
-def write_csv(table: Table) -> Iterator[bytes]:
+def write_csv(table: Table, *, for_spreadsheets: bool) -> Iterator[bytes]:
     flat = FlatTable(table)
-    names = list(flat.columns)
-    id_position = names.index("id")
-    yield BYTE_ORDER_MARK + csv_lines([[*names, "id_as_text"]])
+    names = [*flat.columns, ID_AS_TEXT] if for_spreadsheets else list(flat.columns)
+    positions = {name: position for position, name in enumerate(names)}
+    guard = defuse_cells if for_spreadsheets else list
+
+    def in_order(cells: Row) -> list[Any]:
+        if for_spreadsheets:
+            cells[ID_AS_TEXT] = id_as_text(cells.get("id"))
+        if "date" in cells:
+            cells["date"] = cells["date"].isoformat()
+        line = [None] * len(names)
+        for name, cell in zip(cells, guard(cells.values()), strict=True):
+            line[positions[name]] = cell
+        return line
+
+    yield BYTE_ORDER_MARK * for_spreadsheets + csv_lines([names])
     for rows in flat.chunks():
-        for cells in rows:
-            cells.append(id_as_text(cells[id_position]))
-        yield csv_lines(rows)
+        for block in chunks(rows, CELLS_IN_A_BLOCK // len(names) + 1):
+            yield csv_lines(map(in_order, block))
 
 
 def id_as_text(source_id: str | None) -> str | None:
-    """A spreadsheet rounds a long number, but leaves this alone."""
     return source_id and f"id:{source_id}"
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
     lines = io.StringIO()
-    csv.writer(lines).writerows(map(defuse_cells, rows))
+    csv.writer(lines).writerows(rows)
     return lines.getvalue().encode()
 
 
@@ -44,7 +58,7 @@ def write_jsonl(table: Table) -> Iterator[bytes]:
 
 
 def json_lines(rows: Iterable[Row]) -> bytes:
-    lines = b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows])
+    lines = b"".join([as_json(row, orjson.OPT_APPEND_NEWLINE) for row in rows])
     # JSON allows these raw, but Python's `splitlines` and some editors take them for the end of a line.
     for separator in "\x85\u2028\u2029":
         lines = lines.replace(separator.encode(), b"\\u%04x" % ord(separator))
@@ -52,18 +66,24 @@ def json_lines(rows: Iterable[Row]) -> bytes:
 
 
 def write_arff(table: Table) -> Iterator[bytes]:
+    names = [
+        name if part == "features" else f"theme:{name}"
+        for part, source in table.sources.items()
+        for name in source.names
+    ]
     header = [
         f"@relation {arff_name(table.study.name)}",
-        *(f"@attribute {arff_name(name)} numeric" for name in table.feature_names),
+        *(f"@attribute {arff_name(name)} numeric" for name in names),
         f"@attribute class {{{NON_XENOPHOBIC},{XENOPHOBIC}}}",
         "@data\n",
     ]
     yield "\n".join(header).encode()
-    unknown = ["?"] * len(table.feature_names)
     for rows in table.chunks():
         lines = []
         for row in rows:
-            values = map(str, row["features"].values()) if row["features"] else unknown
+            values: list[str] = []
+            for part, source in table.sources.items():
+                values += map(str, row[part].values()) if row[part] else ["?"] * len(source.names)
             lines.append(",".join([*values, row["label"] or "?"]) + "\n")
         yield "".join(lines).encode()
 
@@ -77,31 +97,6 @@ def write_label_studio(table: Table) -> Iterator[bytes]:
     separator = b"\n"
     yield b"["
     for rows in table.chunks():
-        yield separator + b",\n".join(orjson.dumps(label_studio_task(row)) for row in rows)
+        yield separator + b",\n".join(as_json(task_of(row, table.rows.codebook)) for row in rows)
         separator = b",\n"
     yield b"\n]\n"
-
-
-def label_studio_task(row: Row) -> Row:
-    data = {name: value for name, value in row.items() if name not in ("labels", "review", "explanation")}
-    annotations = [annotation(entry, entry["rater"], entry["note"], final=False) for entry in row["labels"]]
-    if review := row["review"]:
-        annotations.append(annotation(review, review["reviewer"], review["reason"], final=True))
-    task = {"data": data, "annotations": annotations}
-    if (opinion := row.get("explanation")) and opinion["label"]:
-        version = f"Xenoweb model {opinion['model_version']}"
-        result = [choice(opinion["label"])]
-        task["predictions"] = [{"model_version": version, "score": opinion["score"], "result": result}]
-    return task
-
-
-def annotation(judgement: Row, name: str, note: str, *, final: bool) -> Row:
-    # `completed_by` has to be one of Label Studio's own accounts, so the name travels with the result.
-    result = choice(judgement["label"]) | {
-        "meta": {"rater": name, "discipline": judgement["discipline"], "note": note}
-    }
-    return {"result": [result], "ground_truth": final, "lead_time": judgement["seconds"]}
-
-
-def choice(label: str) -> Row:
-    return {"from_name": "label", "to_name": "text", "type": "choices", "value": {"choices": [label]}}

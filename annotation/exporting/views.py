@@ -1,22 +1,26 @@
 from django.http import HttpRequest, HttpResponseBase
 
-from annotation.access import study_page
+from annotation.access import blind_assignments, study_page
 from annotation.exporting.actions import export_study
 from annotation.exporting.forms import ExportForm
 from annotation.exporting.responses import attachment
-from annotation.exporting.table import Selection, judged_by_others
+from annotation.exporting.table import Selection
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, submitted
+from annotation.posts.filter_forms import FilterForm
 
 
 @study_page(Role.ADMIN)
 def export(request: HttpRequest, member: Member) -> HttpResponseBase:
     form = ExportForm(submitted(request))
-    if form.is_valid():
+    filter_form = FilterForm(request.POST or request.GET, member.study)
+    if filter_form.is_valid() and form.is_valid():
         choices = dict(form.cleaned_data)
         format = choices.pop("format")
         with refusal_on(form):
-            selection = Selection(**choices)
+            selection = Selection(filter_form.post_filter, **choices)
             return attachment(export_study(study=member.study, by=member, format=format, selection=selection))
-    withheld = judged_by_others(member).count()
-    return page(request, member, "exporting/export.html", form=form, withheld=withheld)
+    withheld = blind_assignments(member).count()
+    return page(
+        request, member, "exporting/export.html", form=form, filter_form=filter_form, withheld=withheld
+    )

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from annotation.models import NO_OPINION, Assignment, Label, Post, Status, Study, Suggestion
+from annotation.models import NO_OPINION, Assignment, Draw, Label, Post, Status, Study, Suggestion
 from annotation.posts.fields import field_is
 from annotation.posts.identity import repeat_key
 from annotation.posts.text_search import text_matches
@@ -77,6 +77,8 @@ class PostFilter:
 
     def _on_other_tables(self, study: Study) -> Iterator[Q]:
         tables: list[QuerySet[Any]] = []
+        if self.round:
+            tables.append(Draw.objects.filter(round__study=study, round__number=self.round))
         if self.batch:
             tables.append(Assignment.objects.filter(batch__study=study, batch__number=self.batch))
         if self.expert:

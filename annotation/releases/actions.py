@@ -1,50 +1,63 @@
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 
 from annotation.errors import Conflict, Refused
 from annotation.exporting.actions import Download, file_name
-from annotation.exporting.table import judged_by_others
+from annotation.exporting.table import judged_by_others, refuse_while_scoring
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
 from annotation.log import log_action
-from annotation.models import Bundle, Job, Member, Release, Study
+from annotation.models import Bundle, Job, Member, Release, StoredFile, Study
 from annotation.releases.comparing import outcomes_of
-
-MAX_NAME_LENGTH = 60
-MAX_LICENCE_LENGTH = 200
+from annotation.releases.options import MAX_NAME_LENGTH, Options
 
 
 @transaction.atomic
-def start_release(
-    *,
-    study: Study,
-    by: Member | None,
-    name: str = "",
-    licence: str = "",
-    with_text: bool = False,
-    labelled_only: bool = False,
-) -> Job:
-    name = " ".join(name.split()) or next_name(study)
-    if len(name) > MAX_NAME_LENGTH:
+def start_release(*, study: Study, by: Member | None, **choices: Any) -> Job:
+    """`choices` are those of `Options`."""
+    options = Options(**choices)
+    options = replace(options, name=" ".join(options.name.split()) or next_name(study))
+    check_options(study, options)
+    title = f"Making the release “{options.name}”"
+    return queue.enqueue(study=study, kind="release", title=title, by=by, lane=LANE, **options.as_params())
+
+
+def check_options(study: Study, options: Options) -> None:
+    """Called again when the job's turn comes."""
+    if len(options.name) > MAX_NAME_LENGTH:
         raise Refused(f"A release's name has at most {MAX_NAME_LENGTH} characters.")
+    if study.releases.filter(name__iexact=options.name).exists():
+        raise Conflict(
+            f"There is already a release called “{options.name}”, and it cannot change. Use another name."
+        )
+    if options.url and not options.url.startswith(("https://", "http://")):
+        raise Refused("The data set's address must start with https://.")
+    if unknown := [name for name in options.fields if name not in study.field_names]:
+        raise Refused(
+            f"The posts have no field “{unknown[0]}”. Their fields: {', '.join(study.field_names) or 'none'}."
+        )
     if not study.post_count:
         raise Refused("The study has no posts to release. Import or collect some first.")
-    check_name_is_free(study, name)
-    options = {"name": name, "licence": licence, "with_text": with_text, "labelled_only": labelled_only}
-    return queue.enqueue(
-        study=study, kind="release", title=f"Making the release “{name}”", by=by, lane=LANE, **options
-    )
+    if options.posts.uses_model:
+        refuse_while_scoring(study)
+    if not options.chosen_posts(study).exists():
+        cause = "no post passes the filter" if options.posts else "nobody has labelled a post yet"
+        raise Refused(f"The release would be empty, because {cause}.")
+
+
+@transaction.atomic
+def delete_release(*, release: Release, by: Member | None) -> None:
+    StoredFile.objects.filter(id__in=list(release.bundles.values_list("file", flat=True))).delete()
+    release.delete()
+    log_action(release.study, by, f"Deleted the release “{release.name}”")
 
 
 def next_name(study: Study) -> str:
     taken = {name.lower() for name in study.releases.values_list("name", flat=True)}
     return next(name for number in count(len(taken) + 1) if (name := f"v{number}") not in taken)
-
-
-def check_name_is_free(study: Study, name: str) -> None:
-    if study.releases.filter(name__iexact=name).exists():
-        raise Conflict(f"There is already a release called “{name}”, and it cannot change. Use another name.")
 
 
 def download_release(*, release: Release, by: Member | None, with_text: bool) -> Download:
@@ -55,7 +68,7 @@ def download_release(*, release: Release, by: Member | None, with_text: bool) ->
         raise Refused(
             f"The text of “{release.name}” was withdrawn when a post was erased. Make a new release."
         )
-    if by and with_text and judged_by_others(by).filter(post__lte=release.last_post_id).exists():
+    if by and judged_by_others(by).filter(post__lte=release.last_post_id).exists():
         raise Refused(
             "This file shows how others judged posts that you have yet to label. "
             "Finish your batch first, or ask another admin."

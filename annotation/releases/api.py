@@ -14,8 +14,10 @@ from annotation.exporting.api import DownloadView
 from annotation.exporting.responses import attachment
 from annotation.jobs.api import JobSerializer
 from annotation.models import Bundle, Release
+from annotation.posts.filter_forms import FilterSerializer, checked_filter
 from annotation.releases import actions
 from annotation.releases.comparing import compare_releases
+from annotation.releases.options import MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
 from annotation.releases.reads import releases_of
 
 
@@ -45,10 +47,19 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
 
 
 class NewReleaseSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(max_length=actions.MAX_NAME_LENGTH, required=False)
-    licence = serializers.CharField(max_length=actions.MAX_LICENCE_LENGTH, required=False)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
+    licence = serializers.CharField(max_length=MAX_CREDIT_LENGTH, required=False)
+    creator = serializers.CharField(max_length=MAX_CREDIT_LENGTH, required=False)
+    url = serializers.URLField(max_length=MAX_CREDIT_LENGTH, required=False)
     with_text = serializers.BooleanField(default=False)
     labelled_only = serializers.BooleanField(default=False)
+    unmasked = serializers.BooleanField(
+        default=False, help_text="Keep handles, email addresses and phone numbers."
+    )
+    fields = serializers.ListField(  # type: ignore[assignment]
+        child=serializers.CharField(), required=False, help_text="The names of the fields to publish."
+    )
+    posts = FilterSerializer(required=False)
 
 
 class BundleQuerySerializer(serializers.Serializer[Any]):
@@ -76,8 +87,22 @@ class ReleaseList(StudyView, generics.ListAPIView[Release]):
     def post(self, request: Request, study_id: int) -> Response:
         """Make a release. The finished job's result has its id as `release`."""
         options = validated(NewReleaseSerializer, request.data)
+        options["posts"] = checked_filter(self.study, options.get("posts", {}))
         job = actions.start_release(study=self.study, by=self.member, **options)
         return Response(JobSerializer(job).data, status=202)
+
+
+class ReleaseDetail(StudyView, generics.RetrieveDestroyAPIView[Release]):
+    """A release. Deleting it deletes its files for good."""
+
+    serializer_class = ReleaseSerializer
+    lookup_url_kwarg = "release_id"
+
+    def get_queryset(self) -> QuerySet[Release]:
+        return releases_of(self.study)
+
+    def perform_destroy(self, release: Release) -> None:
+        actions.delete_release(release=release, by=self.member)
 
 
 class ReleaseBundle(DownloadView):

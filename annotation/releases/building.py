@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 
 from annotation.agreement.report import agreement_of
 from annotation.jobs import runner
 from annotation.log import log_action
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Bundle, Job, Release, Status, StoredFile
-from annotation.releases.actions import check_name_is_free
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Bundle, Job, Release, StoredFile
+from annotation.releases.actions import check_options
 from annotation.releases.croissant import describe_bundle
-from annotation.releases.data_files import Tally, write_data_files
+from annotation.releases.data_files import DataFiles, Tally
+from annotation.releases.options import Options
 from annotation.releases.statement import write_statement
 from annotation.words import counted
 
@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 # The rest of the agreement report names people.
 PUBLIC_FIGURES = ("alpha", "fleiss", "ac1", "observed")
 DATA_FILES = ("posts.csv", "labels.csv", "posts.jsonl", "agreement.json")
+IF_THERE_ARE_ANY = ("codebook.json",)
 
 
 def build_release(job: Job) -> dict[str, Any]:
@@ -34,30 +35,28 @@ def build_release(job: Job) -> dict[str, Any]:
 
 
 def build_anew(job: Job) -> Release:
-    study, options = job.study, job.params
+    study, options = job.study, Options.from_params(job.params)
     # What an attempt that was killed may have left.
     StoredFile.objects.filter(name=stored_name(job.id)).delete()
-    check_name_is_free(study, options["name"])
-    condition = ~Q(status=Status.UNLABELLED) if options["labelled_only"] else Q()
+    check_options(study, options)
+    files = DataFiles(study, options)
 
     def tell(done: int) -> None:
-        runner.report(job, f"Wrote {done:,} posts", done / max(study.post_count, 1))
+        runner.report(job, f"Wrote {done:,} posts", done / len(files.rows))
 
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        tally = write_data_files(folder, study, condition, options["with_text"], tell)
+        files.write(folder, tell)
         report = agreement_of(study).as_dict()
         agreement = {name: report[name] for name in PUBLIC_FIGURES}
         (folder / "agreement.json").write_text(json.dumps(agreement, indent=2) + "\n")
-        release = new_release(job, tally, agreement["alpha"])
+        release = new_release(job, files.tally, agreement["alpha"])
         bundles = []
         try:
-            for with_text in {False, options["with_text"]}:
+            for with_text in {False, options.with_text}:
                 runner.report(job, "Packing the files")
-                statement = write_statement(
-                    release, tally, agreement, licence=options["licence"], with_text=with_text
-                )
-                bundles.append(pack(folder, release, statement, options["licence"], with_text))
+                statement = write_statement(release, files, agreement, with_text=with_text)
+                bundles.append(pack(folder, release, files, statement, with_text))
             publish(job, release, bundles)
         except BaseException:
             StoredFile.objects.filter(id__in=[bundle.file.id for bundle in bundles if bundle.file]).delete()
@@ -80,10 +79,11 @@ def new_release(job: Job, tally: Tally, alpha: float | None) -> Release:
     )
 
 
-def pack(folder: Path, release: Release, statement: str, licence: str, with_text: bool) -> Bundle:
-    names = [*DATA_FILES, "texts.jsonl"] if with_text else DATA_FILES
+def pack(folder: Path, release: Release, files: DataFiles, statement: str, with_text: bool) -> Bundle:
+    names = sorted({path.name for path in folder.iterdir()} & {*DATA_FILES, *IF_THERE_ARE_ANY})
+    names += ["texts.jsonl"] * with_text
     checksums = {name: sha256_of(folder / name) for name in names}
-    croissant = json.dumps(describe_bundle(release, checksums, licence), indent=2)
+    croissant = json.dumps(describe_bundle(release, files, checksums), indent=2)
     path = folder / "bundle.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = f"Xenoweb release, format {FORMAT_VERSION}".encode()

@@ -1,9 +1,12 @@
 """The bundle's description for programs, in Croissant 1.1."""
 
 from typing import Any
+from urllib.parse import quote
+
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from annotation.models import Release
-from annotation.releases.data_files import LABEL_COLUMNS, POST_COLUMNS, TEXT_COLUMNS
+from annotation.releases.data_files import DataFiles
 
 CROISSANT_TERMS = (
     *("citeAs", "column", "equivalentProperty", "extract", "field", "fileProperty", "fileObject", "fileSet"),
@@ -24,15 +27,14 @@ CONTEXT = {
     "examples": {"@id": "cr:examples", "@type": "@json"},
     **{term: f"cr:{term}" for term in CROISSANT_TERMS},
 }
-TABLES = {
-    "posts.csv": ("text/csv", POST_COLUMNS),
-    "labels.csv": ("text/csv", LABEL_COLUMNS),
-    "texts.jsonl": ("application/jsonlines", TEXT_COLUMNS),
-}
+MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonlines"}
+# Until the team gives an address, what describes the data set and its terms is the statement beside it.
+STATEMENT = "DATA_STATEMENT.md"
 
 
-def describe_bundle(release: Release, checksums: dict[str, str], licence: str) -> dict[str, Any]:
-    tables = [name for name in TABLES if name in checksums]
+def describe_bundle(release: Release, files: DataFiles, checksums: dict[str, str]) -> dict[str, Any]:
+    tables = [name for name in files.columns if name in checksums]
+    options = files.options
     return {
         "@context": CONTEXT,
         "@type": "sc:Dataset",
@@ -44,26 +46,40 @@ def describe_bundle(release: Release, checksums: dict[str, str], licence: str) -
         ),
         "version": f"{release.study.releases.count() + 1}.0.0",
         "datePublished": release.created_at.date().isoformat(),
-        **({"license": licence} if licence else {}),
+        "url": options.url or STATEMENT,
+        "creator": {
+            "@type": "sc:Organization",
+            "name": options.creator or f"The team of “{release.study.name}”",
+        },
+        "license": licence_address(options.licence),
         "distribution": [
             {
                 "@type": "cr:FileObject",
                 "@id": name,
                 "name": name,
                 "contentUrl": name,
-                "encodingFormat": TABLES[name][0],
+                "encodingFormat": MEDIA_TYPES[name.split(".")[1]],
                 "sha256": checksums[name],
             }
             for name in tables
         ],
-        "recordSet": [record_set(name) for name in tables],
+        "recordSet": [record_set(name, files.columns[name]) for name in tables],
     }
 
 
-def record_set(file_name: str) -> dict[str, Any]:
+def licence_address(licence: str) -> str:
+    if licence.startswith(("https://", "http://")):
+        return licence
+    try:
+        return f"https://spdx.org/licenses/{canonicalize_license_expression('-'.join(licence.split()))}.html"
+    except InvalidLicenseExpression:
+        return STATEMENT
+
+
+def record_set(file_name: str, columns: dict[str, tuple[str, str]]) -> dict[str, Any]:
     table = file_name.split(".")[0]
     fields = []
-    for column, (data_type, meaning) in TABLES[file_name][1].items():
+    for column, (data_type, meaning) in columns.items():
         source: dict[str, Any] = {"fileObject": {"@id": file_name}, "extract": {"column": column}}
         if column == "id":
             # Loaders read a column of digits with gaps as floats, and so round it.
@@ -71,7 +87,7 @@ def record_set(file_name: str) -> dict[str, Any]:
         fields.append(
             {
                 "@type": "cr:Field",
-                "@id": f"{table}/{column}",
+                "@id": f"{table}/{quote(column, safe='')}",
                 "name": column,
                 "description": meaning,
                 "dataType": data_type,

@@ -1,16 +1,25 @@
 """The data files of a release. Each field is named here, so nothing else can slip into a bundle."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from django.db.models import Q
+import orjson
 
-from annotation.exporting.rows import Row, read_rows
+from annotation.codebook.book import Codebook, Kind
+from annotation.codebook.definition import as_definition
+from annotation.exporting.columns import ID_AS_TEXT, PREFIXES, prefixed
+from annotation.exporting.formulas import defuse_cells
+from annotation.exporting.rows import Row, Rows, among, as_json
 from annotation.exporting.text_formats import BYTE_ORDER_MARK, csv_lines, id_as_text, json_lines
-from annotation.models import Member, Post, Status, Study
+from annotation.models import Status, Study
 from annotation.posts.identity import split_of
+from annotation.releases.masking import masked_field, masked_link, masked_text
+from annotation.releases.options import Options
+from annotation.sql import run_sql
 
 # Each column's type in Croissant, and its meaning.
 POST_COLUMNS = {
@@ -19,17 +28,26 @@ POST_COLUMNS = {
     "split": ("sc:Text", "train or test. A post keeps its split in every release."),
     "label": ("sc:Text", "xenophobic or non-xenophobic; empty while the post is unlabelled or disputed."),
     "status": ("sc:Text", "final, provisional (awaiting review), disputed, duplicate or unlabelled."),
-    "duplicate_of": ("sc:Integer", "For a near-copy, the post_number of the post whose label it takes."),
+    "duplicate_of": (
+        "sc:Integer",
+        "For a near-copy, the post whose label it takes, if that one is released.",
+    ),
     "imported_label": ("sc:Text", "A label that came with the post from another source."),
     "platform": ("sc:Text", "Where the post appeared."),
     "language": ("sc:Text", "The post's language, as its source gave it."),
     "date": ("sc:Date", "The day the post appeared, in UTC."),
     "erased": ("sc:Boolean", "Whether the post's text was erased on request."),
+    "round": ("sc:Integer", "The latest round that drew the post for labelling."),
+    "rule": (
+        "sc:Text",
+        "How: random, guided or unrecorded (by chance); uncertain, likely or novel (by a model).",
+    ),
+    "probability": ("sc:Float", "The chance that this round had of drawing the post, where it is known."),
 }
 LABEL_COLUMNS = {
     "post_number": ("sc:Integer", "The post that was judged."),
     "rater": ("sc:Text", "A pseudonym, the same in every release of the study."),
-    "discipline": ("sc:Text", "The rater's discipline."),
+    "discipline": ("sc:Text", "The rater's group, such as a discipline."),
     "role": ("sc:Text", "expert for a label, reviewer for a review decision."),
     "label": ("sc:Text", "xenophobic, non-xenophobic or unsure."),
     "model_visible": ("sc:Boolean", "Whether the rater could see a model's opinion."),
@@ -38,6 +56,7 @@ LABEL_COLUMNS = {
 TEXT_COLUMNS = {
     "post_number": ("sc:Integer", "The post."),
     "text": ("sc:Text", "Its whole text. Erased posts have no line."),
+    "context": ("sc:Text", "The text of the post that it answers or quotes."),
 }
 
 
@@ -75,56 +94,111 @@ class Tally:
         return self.posts["train", label] + self.posts["test", label]
 
 
-def write_data_files(
-    folder: Path, study: Study, condition: Q, with_text: bool, tell: Callable[[int], None]
-) -> Tally:
-    tally = Tally()
-    with (
-        (folder / "posts.csv").open("wb") as posts_csv,
-        (folder / "labels.csv").open("wb") as labels_csv,
-        (folder / "posts.jsonl").open("wb") as posts_jsonl,
-        (folder / "texts.jsonl").open("wb") as texts_jsonl,
-    ):
-        posts_csv.write(BYTE_ORDER_MARK + csv_lines([[*POST_COLUMNS, "id_as_text"]]))
-        labels_csv.write(BYTE_ORDER_MARK + csv_lines([LABEL_COLUMNS]))
-        for rows in read_rows(study, condition, name_of=pseudonym):
-            public = public_rows(rows)
-            posts_jsonl.write(json_lines(public))
-            posts_csv.write(
-                csv_lines([*map(post.get, POST_COLUMNS), id_as_text(post["id"])] for post in public)
+class DataFiles:
+    def __init__(self, study: Study, options: Options) -> None:
+        self.options = options
+        self.rows = Rows(study, options.chosen_posts(study), name_of=pseudonym)
+        self.tally = Tally()
+        # Free text may quote the post or name its writer, as a note may.
+        self.questions = [question for question in self.rows.codebook.questions if question.kind != Kind.TEXT]
+        answers = {PREFIXES["answers"] + asked.name: ("sc:Text", asked.text) for asked in self.questions}
+        fields = {
+            PREFIXES["fields"] + name: ("sc:Text", "A column that came with the post.")
+            for name in options.fields
+        }
+        self.columns = {
+            "posts.csv": POST_COLUMNS | fields | answers,
+            "labels.csv": LABEL_COLUMNS | answers,
+            "texts.jsonl": TEXT_COLUMNS,
+        }
+
+    def write(self, folder: Path, tell: Callable[[int], None]) -> None:
+        with (
+            (folder / "posts.csv").open("wb") as posts_csv,
+            (folder / "labels.csv").open("wb") as labels_csv,
+            (folder / "posts.jsonl").open("wb") as posts_jsonl,
+            (folder / "texts.jsonl").open("wb") as texts_jsonl,
+        ):
+            post_names, label_names = (
+                [*self.columns["posts.csv"], ID_AS_TEXT],
+                list(self.columns["labels.csv"]),
             )
-            labels_csv.write(
-                csv_lines(
-                    [post["post_number"], *entry.values()] for post in public for entry in post["labels"]
+            posts_csv.write(BYTE_ORDER_MARK + csv_lines([post_names]))
+            labels_csv.write(BYTE_ORDER_MARK + csv_lines([label_names]))
+            for rows in self.rows.chunks():
+                posts = self.public_posts(rows)
+                posts_jsonl.write(json_lines(posts))
+                posts_csv.write(
+                    table_lines(post_names, (post | {ID_AS_TEXT: id_as_text(post["id"])} for post in posts))
                 )
-            )
-            if with_text:
-                texts = ({name: row[name] for name in TEXT_COLUMNS} for row in rows if not row["erased"])
-                texts_jsonl.write(json_lines(texts))
-            for post in public:
-                tally.count(post)
-            tell(tally.statuses.total())
-    return tally
+                labels = (
+                    entry | {"post_number": post["post_number"]} for post in posts for entry in post["labels"]
+                )
+                labels_csv.write(table_lines(label_names, labels))
+                if self.options.with_text:
+                    texts_jsonl.write(json_lines(self.public_text(row) for row in rows if not row["erased"]))
+                for post in posts:
+                    self.tally.count(post)
+                tell(self.tally.statuses.total())
+        if self.rows.codebook:
+            (folder / "codebook.json").write_bytes(public_codebook(self.rows.codebook))
 
+    def public_posts(self, rows: list[Row]) -> list[Row]:
+        these = among([row["post_number"] for row in rows])
+        split_keys = dict(run_sql(f"SELECT id, split_key FROM annotation_post WHERE id {these}"))
+        return [self.public_post(row | {"split": split_of(split_keys[row["post_number"]])}) for row in rows]
 
-def public_rows(rows: list[Row]) -> list[Row]:
-    posts = Post.objects.filter(id__in=[row["post_number"] for row in rows])
-    split_keys = dict(posts.values_list("id", "split_key"))
-    public = []
-    for row in rows:
-        day = row["date"] and row["date"][:10]
-        known = row | {"split": split_of(split_keys[row["post_number"]]), "date": day}
-        labels = [public_judgement(entry, entry["rater"], "expert") for entry in row["labels"]]
+    def public_post(self, row: Row) -> Row:
+        post = {name: row[name] for name in POST_COLUMNS}
+        post["date"] = row["date"] and row["date"].date().isoformat()
+        if row["duplicate_of"] and row["duplicate_of"] not in self.post_numbers:
+            post["duplicate_of"] = None
+        fields = {name: row["fields"][name] for name in self.options.fields if name in row["fields"]}
+        if not self.options.unmasked:
+            post["id"] = row["id"] and masked_link(row["id"])
+            fields = {name: masked_field(value) for name, value in fields.items()}
+        labels = [self.public_judgement(entry, entry["rater"], "expert") for entry in row["labels"]]
         if review := row["review"]:
-            labels.append(public_judgement(review, review["reviewer"], "reviewer"))
-        public.append({name: known[name] for name in POST_COLUMNS} | {"labels": labels})
-    return public
+            labels.append(self.public_judgement(review, review["reviewer"], "reviewer"))
+        return post | {"fields": fields, "answers": self.public_answers(row), "labels": labels}
+
+    @cached_property
+    def post_numbers(self) -> set[int]:
+        return set(self.rows.ids)
+
+    def public_judgement(self, entry: Row, rater: str, role: str) -> Row:
+        known = entry | {"rater": rater, "role": role}
+        public = {name: known[name] for name in LABEL_COLUMNS if name != "post_number"}
+        return public | {"answers": self.public_answers(entry)}
+
+    def public_answers(self, holder: Row) -> Row:
+        answers = holder["answers"]
+        return {asked.name: answers[asked.name] for asked in self.questions if asked.name in answers}
+
+    def public_text(self, row: Row) -> Row:
+        mask = str if self.options.unmasked else masked_text
+        context = row["context"] and mask(row["context"])
+        return {"post_number": row["post_number"], "text": mask(row["text"]), "context": context}
 
 
-def public_judgement(entry: Row, rater: str, role: str) -> Row:
-    known = entry | {"rater": rater, "role": role}
-    return {name: known[name] for name in LABEL_COLUMNS if name != "post_number"}
+def table_lines(names: list[str], rows: Iterable[Row]) -> bytes:
+    def cells(row: Row) -> list[Any]:
+        for part in ("fields", "answers"):
+            if row.get(part):
+                row = row | prefixed(PREFIXES[part], row[part])
+        return defuse_cells(map(row.get, names))
+
+    return csv_lines(map(cells, rows))
 
 
-def pseudonym(member: Member) -> str:
-    return f"rater-{member.id}"
+def public_codebook(codebook: Codebook) -> bytes:
+    """Without the options' examples, which may be real posts."""
+    questions = tuple(
+        replace(question, options=tuple(replace(option, examples=()) for option in question.options))
+        for question in codebook.questions
+    )
+    return as_json(as_definition(Codebook(questions)), orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def pseudonym(member_id: int, name: str) -> str:
+    return f"rater-{member_id}"

@@ -3,15 +3,31 @@ from typing import Any
 from django import forms
 
 from annotation.models import Release, Study
-from annotation.releases.actions import MAX_LICENCE_LENGTH, MAX_NAME_LENGTH
+from annotation.releases.options import MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
 
 
 class ReleaseForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     licence = forms.CharField(
-        max_length=MAX_LICENCE_LENGTH,
+        max_length=MAX_CREDIT_LENGTH,
         required=False,
-        help_text="Such as CC-BY-4.0. It goes into the data statement.",
+        help_text="Such as CC-BY-4.0. Its address works too.",
+    )
+    creator = forms.CharField(
+        label="Made by",
+        max_length=MAX_CREDIT_LENGTH,
+        required=False,
+        help_text="The team or institution to credit.",
+    )
+    url = forms.URLField(
+        label="Where it will be published",
+        max_length=MAX_CREDIT_LENGTH,
+        required=False,
+        assume_scheme="https",
+        help_text="An address, or a DOI as a link.",
+    )
+    fields = forms.MultipleChoiceField(  # type: ignore[assignment]
+        label="Fields to publish", required=False, widget=forms.CheckboxSelectMultiple
     )
     labelled_only = forms.BooleanField(label="Leave out posts that nobody has labelled", required=False)
     with_text = forms.BooleanField(
@@ -19,6 +35,17 @@ class ReleaseForm(forms.Form):
         required=False,
         help_text="Most platforms, X among them, allow sharing only the ids. Check their terms first.",
     )
+    unmasked = forms.BooleanField(
+        label="Keep handles, email addresses and phone numbers",
+        required=False,
+        help_text="Otherwise they are masked, in texts, ids and fields.",
+    )
+
+    def __init__(self, study: Study, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["fields"].choices = [(name, name) for name in study.field_names]  # type: ignore[attr-defined]
+        if not study.field_names:
+            del self.fields["fields"]
 
 
 class CompareForm(forms.Form):

@@ -1,17 +1,18 @@
 """The data statement, with the elements of Data Statements version 3."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Release
-from annotation.releases.data_files import LABEL_COLUMNS, POST_COLUMNS, Tally
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Release, Study
+from annotation.posts.filters import PostFilter
+from annotation.releases.data_files import DataFiles, pseudonym
 
 
-def write_statement(
-    release: Release, tally: Tally, agreement: dict[str, Any], *, licence: str, with_text: bool
-) -> str:
+def write_statement(release: Release, files: DataFiles, agreement: dict[str, Any], *, with_text: bool) -> str:
+    tally = files.tally
     splits = [
         (split, tally.posts[split, XENOPHOBIC], tally.posts[split, NON_XENOPHOBIC], tally.posts[split, ""])
         for split in ("train", "test")
@@ -19,7 +20,9 @@ def write_statement(
     context = {
         "release": release,
         "study": release.study,
-        "licence": licence,
+        "options": files.options,
+        "filter": public_description(files.options.posts, release.study),
+        "has_codebook": bool(files.rows.codebook),
         "with_text": with_text,
         "splits": splits,
         "statuses": listed(tally.statuses),
@@ -31,9 +34,14 @@ def write_statement(
         "raters": [(*rater, count) for rater, count in sorted(tally.judgements.items())],
         "agreement": agreement,
         "collections": release.study.collections.filter(runs__added__gt=0).distinct(),
-        "files": {"posts.csv": POST_COLUMNS, "labels.csv": LABEL_COLUMNS},
+        "files": {name: files.columns[name] for name in ("posts.csv", "labels.csv")},
     }
     return render_to_string("releases/statement.md", context).strip() + "\n"
+
+
+def public_description(posts: PostFilter, study: Study) -> str:
+    rater = posts.expert and f"labelled by {pseudonym(posts.expert, '')}"
+    return "; ".join(filter(None, [replace(posts, expert=None).describe(study), rater]))
 
 
 def listed(counts: Counter[str]) -> str:

@@ -63,6 +63,7 @@ RULES = [
         api-release-bundle api-release-changes collections collection-new collection collection-edit
         collection-start collection-delete api-collections api-collection api-collection-start
         erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
+        release-delete api-release
         api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start""",
     ),
 ]

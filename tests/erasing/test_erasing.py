@@ -1,6 +1,11 @@
+import pytest
 from django.apps import apps
 from django.core import serializers
 
+from annotation.codebook.actions import set_codebook
+from annotation.codebook.stored import codebook_of
+from annotation.erasing import echoes
+from annotation.erasing.actions import start_erasing
 from annotation.erasing.signals import posts_erased
 from annotation.importing.records import Record
 from annotation.importing.storing import store
@@ -59,9 +64,9 @@ def test_a_list_of_ids_and_links_erases_only_this_studys_posts(study, admin):
         f"/studies/{study.id}/erase/", {"source_ids": " 1\r\n\r\nhttps://x.com/a/status/2?s=20\r\n99"}
     )
     runner.run(Job.objects.get(kind="erase").id)
-    assert (
-        "Erased the text of 2 posts. Not in this study: 99." in client.get(f"/studies/{study.id}/erase/").text
-    )
+    result = Job.objects.get(kind="erase").result
+    assert result["summary"] == "Erased the text of 2 posts."
+    assert result["warning"].startswith("Not found, and so not erased: 99.")
     assert [post.text for post in Post.objects.order_by("id")] == ["", "", "Three", "Theirs"]
 
 
@@ -82,3 +87,64 @@ def test_only_the_studys_admins_erase(study, admin, reviewer):
     erasures = (f"/api/studies/{study.id}/erasures/", {"source_ids": ["1"]}, "application/json")
     assert [client_of(who).post(*erasures).status_code for who in (reviewer, admin)] == [403, 202]
     assert not Post.objects.filter(erased=True).exists()
+
+
+def erase_listed(study, *lines):
+    job = start_erasing(study=study, by=None, source_ids=lines)
+    runner.run(job.id)
+    job.refresh_from_db()
+    assert job.state == "done", job.error
+    return job.result
+
+
+@pytest.mark.parametrize(
+    ("source_id", "lines"),
+    [
+        ("17", ["x.com/a/status/17", "id:17", "17", "http://mobile.twitter.com/i/web/status/17/photo/1"]),
+        ("https://twitter.com/ana/status/17", ["17", "https://x.com/renamed/status/17?s=20"]),
+        (
+            "https://a.invalid/users/ana/statuses/17",
+            ["https://a.invalid/@ana/17", "a.invalid/users/user/statuses/17"],
+        ),
+        ("at://did:plc:abc/app.bsky.feed.post/3kab", ["https://bsky.app/profile/ana.invalid/post/3kab"]),
+        ("t1_def", ["https://www.reddit.com/r/news/comments/abc/a_title/def/?context=3"]),
+        ("abc", ["old.reddit.com/r/news/comments/abc/a_title/"]),
+    ],
+)
+def test_every_way_to_name_a_post_finds_it_and_it_counts_once(study, source_id, lines):
+    import_posts(study, {source_id: "Goes", "https://b.invalid/users/ana/statuses/17": "Stays"})
+    result = erase_listed(study, *lines)
+    assert (result["summary"], result["unknown"]) == ("Erased the text of 1 post.", [])
+    assert [post.text for post in Post.objects.order_by("id")] == ["", "Stays"]
+    assert erase_listed(study, lines[0])["summary"].endswith("Erased before: 1.")
+
+
+ZEBRA = "Every zebra in this town should be sent *back*, and the sooner the better"
+
+
+@pytest.mark.parametrize("few", [0, 10])
+def test_the_text_goes_from_retweets_replies_fields_answers_and_examples(study, expert, monkeypatch, few):
+    monkeypatch.setattr(echoes, "FEW", few)
+    retweets = [f"RT @ana: {ZEBRA}", f"RT @ana: {ZEBRA[:50]}…", f"So true RT @bo: RT @ana: {ZEBRA.upper()}"]
+    texts = [f"@bo {ZEBRA} https://t.co/1", *retweets, "I agree", f"RT @bo: {ZEBRA[:5]} day"]
+    post, *_, reply, _ = import_posts(study, dict(zip("123456", texts, strict=True)))
+    Post.objects.filter(id=post.id).update(context="zebra's parent", fields={"author": "zebra"})
+    Post.objects.filter(id=reply.id).update(context=ZEBRA, fields={"quoted": ZEBRA, "place": "north"})
+    option = {"name": "Many", "examples": [post.text, "Another"]}
+    questions = [{"name": "why", "text": "Why?", "kind": "text"}]
+    questions.append({"name": "who", "text": "Who?", "kind": "single", "options": [option, "Few"]})
+    set_codebook(study=study, by=None, definition={"questions": questions})
+    study.refresh_from_db()
+    study.guidelines.update(text="Such as:\n> " + post.text.replace("*", "\\*").replace(" and ", "\n> and "))
+    label = add_label(
+        expert, post, "xenophobic", answers=codebook_of(study).by_id({"why": "zebra", "who": "Few"})
+    )
+
+    summary = erase_listed(study, "1")["summary"]
+    assert summary == "Erased the text of 1 post and 3 retweets, also where it stood beside 1 other post."
+    assert "zebra" not in whole_database().lower()
+    for row in (reply, label):
+        row.refresh_from_db()
+    assert (reply.text, reply.fields) == ("I agree", {"place": "north"})
+    assert codebook_of(study).by_name(label.answers) == {"who": "Few"}
+    assert Post.objects.filter(erased=False).count() == 2

@@ -9,7 +9,7 @@ from annotation.errors import Refused
 from annotation.exporting import rows
 from tests.support.cast import add_posts, client_of
 from tests.support.site import XENOWEB, Site
-from xenoweb.commands.output import write_output
+from xenoweb.commands.output import check_destination, write_output
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +42,24 @@ def test_releases_are_made_saved_and_compared(site):
     assert refused.stderr == "Error: --features does not go with --release.\n"
 
 
+def test_the_sites_own_files_are_never_written_over(tmp_path, settings):
+    settings.HOME = tmp_path
+    (tmp_path / "xenoweb.sqlite3").touch()
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/link").symlink_to(tmp_path / "xenoweb.sqlite3")
+    for name in ("xenoweb.sqlite3", "out/../xenoweb.sqlite3-wal", "secret-key", "out/link"):
+        with pytest.raises(Refused, match="site's own"):
+            check_destination(tmp_path / name, binary=False)
+    check_destination(tmp_path / "posts.csv", binary=False)
+
+
+def test_the_command_takes_the_post_filter(site):
+    found = site.run("export", "--study", "S", "--search", "CAFE 1999", "--format", "exact-csv").stdout
+    assert len(found.splitlines()) == 2
+    reversed_days = ("--since", "2026-02-01", "--until", "2026-01-01")
+    assert "before the first" in site.run("export", "--study", "S", *reversed_days, check=False).stderr
+
+
 def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path):
     def failing():
         yield b"half"
@@ -67,8 +85,8 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
 def test_a_download_that_breaks_half_way_does_not_look_complete(site_url, study, admin, monkeypatch):
     add_posts(study, 3)
     monkeypatch.setattr(rows, "CHUNK_SIZE", 1)
-    build_rows = iter([rows.build_rows, None])
-    monkeypatch.setattr(rows, "build_rows", lambda *arguments: next(build_rows)(*arguments))
+    post_rows = iter([rows.Rows.post_rows, None])
+    monkeypatch.setattr(rows.Rows, "post_rows", lambda *arguments: next(post_rows)(*arguments))
     connection = http.client.HTTPConnection(site_url.removeprefix("http://"), timeout=30)
     cookie = client_of(admin).cookies["sessionid"].value
     connection.request("GET", f"/api/studies/{study.id}/export/", headers={"Cookie": f"sessionid={cookie}"})

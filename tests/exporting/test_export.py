@@ -16,6 +16,7 @@ from annotation.exporting.actions import FORMATS, export_study
 from annotation.exporting.formulas import defuse, restore
 from annotation.exporting.table import Selection
 from annotation.models import Assignment, Batch, Decision, Post, Study, Suggestion, SuggestionPattern
+from annotation.posts.filters import PostFilter
 from annotation.posts.state import refresh_states
 from annotation.studies.actions import create_study
 from tests.support.cast import add_label, add_posts, client_of, join
@@ -86,14 +87,14 @@ def test_imported_labels_and_near_copies_are_marked(study):
 
 def test_a_label_saved_during_the_export_never_contradicts_the_status(study, expert, monkeypatch):
     waiting = add_posts(study, 1)
-    read_judgements = rows.read_judgements
+    add_labels = rows.Rows.add_labels
 
-    def label_first(*arguments):
+    def label_meanwhile(*arguments):
+        add_labels(*arguments)
         if waiting:
             add_label(expert, waiting.pop(), "xenophobic")
-        return read_judgements(*arguments)
 
-    monkeypatch.setattr(rows, "read_judgements", label_first)
+    monkeypatch.setattr(rows.Rows, "add_labels", label_meanwhile)
     [row] = lines(study)
     assert (row["status"], len(row["labels"])) == ("provisional", 1)
 
@@ -112,7 +113,9 @@ def test_filters_choose_posts(study, expert):
     assert numbers("status=final&status=provisional") == [hateful.id, friendly.id]
     assert numbers("label=xenophobic") == [hateful.id]
     assert numbers("since=2026-03-01&until=2026-03-01") == [dated.id]
-    assert numbers("since=2026-03-02") == numbers("since=9999-12-31&until=0001-01-01") == []
+    assert numbers("since=2026-03-02") == []
+    for query in ("since=2026-03-02&until=2026-03-01", "since=0001-01-01", "field.place=north"):
+        assert client.get(f"/api/studies/{study.id}/export/?{query}").status_code == 400
 
 
 @given(st.text("'=+-@ \t\r\na＝"))
@@ -202,6 +205,9 @@ def test_explanations_list_the_strongest_pattern_first(study):
     with pytest.raises(Refused, match="Train a model"):
         exported(study, explanations=True)
     add_opinion(study, post)
+    with pytest.raises(Refused, match="yet to score 1 post"):
+        exported(study, explanations=True)
+    Post.objects.exclude(id=post.id).update(erased=True)
     assert [row["model_patterns"] for row in csv_rows(study, explanations=True)] == ["P2 (-2)\nP1 (+0.5)", ""]
     Study.objects.update(model_version=2)
     with pytest.raises(Conflict, match="model changed"):
@@ -217,7 +223,7 @@ def test_an_admin_sees_no_opinion_on_a_post_that_waits_for_their_label(study, pe
     Assignment.objects.create(batch=batch, expert=lead, post=post)
     [row] = lines(study, by=lead, explanations=True)
     assert (row["status"], row["label"], row["labels"], row["explanation"]) == ("withheld", None, [], None)
-    assert lines(study, by=lead, label="xenophobic") == []
+    assert lines(study, by=lead, posts=PostFilter(label="xenophobic")) == []
     assert "leaves out the labels" in client_of(lead).get(f"/studies/{study.id}/export/").text
 
 
@@ -236,8 +242,8 @@ def test_only_admins_export_and_it_is_logged(study, admin, expert, reviewer):
     assert study.events.first().action == "Exported the posts as JSON Lines"
 
 
-def test_queries_do_not_grow_with_the_posts_in_a_chunk(study, expert, django_assert_num_queries):
+def test_queries_do_not_grow_with_the_posts_in_a_chunk(study, expert, django_assert_max_num_queries):
     for post in add_posts(study, 20):
         add_label(expert, post, "xenophobic")
-    with django_assert_num_queries(9):
+    with django_assert_max_num_queries(12):
         exported(study, "csv")

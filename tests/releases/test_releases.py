@@ -1,19 +1,25 @@
+import csv
 import hashlib
 import io
 import json
+import re
 import zipfile
 from datetime import UTC, datetime
 
 import mlcroissant
 import pytest
 
+from annotation.codebook.actions import set_codebook
+from annotation.codebook.stored import codebook_of
 from annotation.erasing.actions import erase_post
 from annotation.errors import Conflict, Refused
 from annotation.jobs import runner
 from annotation.models import Decision, Job, Post, Release, StoredFile
+from annotation.posts.filters import PostFilter
 from annotation.posts.state import refresh_states
 from annotation.releases import building
 from annotation.releases.actions import download_release, start_release
+from annotation.releases.masking import masked_text
 from annotation.studies.actions import create_study
 from tests.support.cast import add_label, add_posts, client_of, join
 
@@ -182,3 +188,90 @@ def test_the_lists_queries_do_not_grow_with_the_releases(study, posts, admin, dj
         make(study, with_text=True)
     with django_assert_num_queries(6):
         client.get(f"/api/studies/{study.id}/releases/")
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("RT @Ana_1: hi .@bo, @cy@a.invalid and @di.bsky.social.", "RT @user: hi .@user, @user and @user."),
+        ("Write to a.b+c@mail.example.org. Or u/some-one", "Write to [email]. Or u/user"),
+        ("+52 55 1234 5678, (555) 123-4567 or 612345678.", "[phone], [phone] or [phone]."),
+        ("Tel:020 7946 0958; 06.12.34.56.78; 555.123.4567", "Tel:[phone]; [phone]; [phone]"),
+        (
+            "https://x.com/ana/status/1294030472 a.invalid/@ana/1",
+            "https://x.com/user/status/1294030472 a.invalid/@user/1",
+        ),
+        (
+            "1,000,000 or 2.500.000 or 3000000 came in 1939-1945, on 2024-03-01 10:30, @ 5 for 3.14159265",
+            None,
+        ),
+        ("https://news.invalid/2024/03/12345678", None),
+    ],
+)
+def test_what_leads_to_a_person_is_masked_and_other_numbers_stay(text, masked):
+    assert masked_text(text) == (masked or text)
+
+
+def test_a_release_masks_by_default_and_has_only_the_ticked_fields(study, admin):
+    [post] = add_posts(study, ["@ana call 612 345 678"])
+    address = "https://a.invalid/users/ana/statuses/17"
+    fields = {"place": "north", "author": "ana", "to": "@ana"}
+    Post.objects.filter(id=post.id).update(source_id=address, context="by @ana", fields=fields)
+    study.field_names = list(fields)
+    study.save()
+    assert posts_of(make(study))[0]["fields"] == {}
+    files = files_of(make(study, with_text=True, fields=["place", "to"]), with_text=True)
+    assert not [name for name, content in files.items() if re.search(rb"\bana\b", content)]
+    assert json.loads(files["texts.jsonl"]) == {
+        "post_number": post.id,
+        "text": "@user call [phone]",
+        "context": "by @user",
+    }
+    assert next(csv.DictReader(files["posts.csv"].decode().splitlines()))["field:place"] == "north"
+    unmasked = make(study, with_text=True, unmasked=True)
+    assert posts_of(unmasked)[0]["id"] == address
+    assert json.loads(files_of(unmasked, with_text=True)["texts.jsonl"])["text"] == post.text
+    with pytest.raises(Refused, match="no field “plaec”"):
+        make(study, fields=["plaec"])
+
+
+def test_a_release_has_the_codebook_and_chosen_options_but_no_free_text(study, expert, tmp_path):
+    options = [{"name": "Muslims", "examples": ["zebra"]}, "Roma"]
+    questions = [{"name": "against whom", "text": "Who?", "kind": "multiple", "options": options}]
+    set_codebook(
+        study=study,
+        by=None,
+        definition={"questions": [*questions, {"name": "why", "text": "Why?", "kind": "text"}]},
+    )
+    study.refresh_from_db()
+    [post] = add_posts(study, 1)
+    answers = codebook_of(study).by_id({"against whom": ["Muslims", "Roma"], "why": "zebra"})
+    add_label(expert, post, "xenophobic", answers=answers)
+    release = make(study, licence="cc by 4.0", creator="A team", url="https://a.invalid/data")
+    files = files_of(release)
+    assert not [name for name, content in files.items() if b"zebra" in content]
+    assert json.loads(files["codebook.json"])["questions"][0]["options"] == ["Muslims", "Roma"]
+    assert posts_of(release)[0]["labels"][0]["answers"] == {"against whom": ["Muslims", "Roma"]}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    dataset = mlcroissant.Dataset(tmp_path / "croissant.json")
+    assert b"Muslims|Roma" in next(iter(dataset.records("labels"))).values()
+    described = json.loads(files["croissant.json"])
+    assert (described["url"], described["creator"]["name"]) == ("https://a.invalid/data", "A team")
+    assert described["license"] == "https://spdx.org/licenses/CC-BY-4.0.html"
+
+
+def test_no_release_is_empty_or_points_outside_itself_and_one_can_be_deleted(study, admin, expert):
+    original, copy, other = add_posts(study, ["Same", "SAME again", "Other"])
+    Post.objects.filter(id=copy.id).update(same_as=original, status="duplicate")
+    with pytest.raises(Refused, match="would be empty"):
+        make(study, labelled_only=True)
+    add_label(expert, other, "unsure")
+    assert [post["post_number"] for post in posts_of(make(study, labelled_only=True))] == [other.id]
+    assert posts_of(make(study))[1]["duplicate_of"] == original.id
+    some = make(study, with_text=True, posts=PostFilter(q="again"))
+    assert [post["duplicate_of"] for post in posts_of(some)] == [None]
+    client, path = client_of(admin), f"/studies/{study.id}/releases/"
+    assert "Deleted the release" in client.post(f"{path}{some.id}/delete/", follow=True).text
+    assert client.delete(f"/api{path}{study.releases.first().id}/").status_code == 204
+    assert (Release.objects.count(), StoredFile.objects.count()) == (1, 1)

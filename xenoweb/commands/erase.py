@@ -22,5 +22,7 @@ def command(source_ids: tuple[str, ...], study_name: str, listing: IO[str] | Non
         raise Refused("The list of ids is not UTF-8 text.") from None
     result = finish(start_erasing(study=study, by=None, source_ids=[*source_ids, *listed])).result or {}
     if not result["erased"]:
-        raise Refused(result["summary"])
+        raise Refused(result["warning"])
     click.echo(result["summary"])
+    if "warning" in result:
+        click.echo(result["warning"], err=True)

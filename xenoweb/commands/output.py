@@ -7,8 +7,11 @@ from pathlib import Path
 from shutil import copymode
 
 import click
+from django.conf import settings
 
 from annotation.errors import Refused
+
+OWN_FILES = ("xenoweb.sqlite3", "secret-key", "migrate.lock", "beat-schedule")
 
 output_option = click.option(
     "-o",
@@ -26,6 +29,15 @@ def check_destination(output: Path, *, binary: bool) -> None:
             raise Refused("This file cannot be shown in a terminal. Add -o FILE.")
     elif not output.parent.is_dir():
         raise Refused(f"There is no folder {output.parent}.")
+    elif is_the_sites_own(output.resolve()):
+        raise Refused(f"{output} is one of the site's own files. Choose another name.")
+
+
+def is_the_sites_own(path: Path) -> bool:
+    """The database, its journal, the secret key and their locks. Some file systems ignore letter case."""
+    if not path.parent.exists() or not path.parent.samefile(settings.HOME):
+        return any(own.resolve() == path for own in settings.HOME.iterdir() if own.name.startswith(OWN_FILES))
+    return path.name.lower().startswith(OWN_FILES)
 
 
 def write_output(output: Path, blocks: Iterable[bytes]) -> None:

@@ -5,7 +5,7 @@ import click
 
 from annotation.errors import Refused
 from annotation.models import Release, Study
-from annotation.releases.actions import download_release
+from annotation.releases.actions import delete_release, download_release
 from annotation.releases.comparing import compare_releases
 from annotation.releases.reads import releases_of
 from xenoweb.commands import find_study, study_option
@@ -14,7 +14,7 @@ from xenoweb.commands.output import check_destination, output_option, write_outp
 
 @click.group()
 def command() -> None:
-    """List, save and compare releases. `export --release` makes one."""
+    """List, save, compare and delete releases. `export --release` makes one."""
 
 
 @command.command("list")
@@ -56,6 +56,16 @@ def compare(old: str, new: str, study_name: str, as_json: bool) -> None:
     click.echo(f"Posts: {comparison.old.post_count:,}, then {comparison.new.post_count:,}")
     for kind, count in comparison.counts.items():
         click.echo(f"{kind.capitalize()}: {count:,}")
+
+
+@command.command()
+@click.argument("name")
+@study_option
+@click.confirmation_option(prompt="A release cannot be made again as it was. Delete it?")
+def delete(name: str, study_name: str) -> None:
+    """Delete a release and its files."""
+    delete_release(release=find_release(find_study(study_name), name), by=None)
+    click.echo(f"Deleted the release “{name}”.")
 
 
 def find_release(study: Study, name: str) -> Release:
