@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotation.models.sealed import SealedTextField
 from annotation.models.studies import Study
 
 
@@ -16,7 +17,7 @@ class Collection(models.Model):
     source = models.CharField(max_length=8, choices=Source)
     server = models.CharField(max_length=200, blank=True)
     # A secret. Only the clients in `annotation.collecting` may read it, and backups leave it out.
-    token = models.TextField(blank=True)
+    token = SealedTextField(blank=True)
     topical_keywords = models.JSONField(default=list)
     neutral_keywords = models.JSONField(default=list)
     neutral_percent = models.PositiveIntegerField(default=20)
