@@ -8,42 +8,62 @@ from rest_framework.response import Response
 
 from annotation.api.views import StudyView, cleaned, validated
 from annotation.batches import actions
-from annotation.batches.forms import PLAN_DEFAULTS, PlanForm, ReassignForm
-from annotation.batches.plan import Plan
-from annotation.batches.progress import batches_with_progress
-from annotation.models import Batch
+from annotation.batches.forms import PLAN_DEFAULTS, STRATEGIES, PlanForm, ReassignForm
+from annotation.batches.progress import batches_with_progress, rounds_with_progress
+from annotation.models import Batch, Round
+from annotation.posts.filter_forms import FilterSerializer, checked_filter
 
 
 class BatchSerializer(serializers.ModelSerializer[Batch]):
+    round = serializers.IntegerField(source="round.number", read_only=True, allow_null=True)
+    strategy = serializers.CharField(source="round.strategy", read_only=True, allow_null=True)
     pending = serializers.IntegerField(read_only=True)
     labelled = serializers.IntegerField(read_only=True)
     skipped = serializers.IntegerField(read_only=True)
 
     class Meta:
         model = Batch
-        read_only_fields = ("number", "expert", "strategy", "calibration", "assisted")
-        fields = (*read_only_fields, "due", "pending", "labelled", "skipped")
+        read_only_fields = ("number", "expert", "calibration", "assisted")
+        fields = (*read_only_fields, "round", "strategy", "due", "pending", "labelled", "skipped")
 
 
-class PlanSerializer(serializers.Serializer[Any]):
-    """The fields of the page "New batches", with the same defaults and limits."""
-
+class DealingSerializer(serializers.Serializer[Any]):
     experts = serializers.ListField(child=serializers.IntegerField(), help_text="Member ids.")
-    posts = serializers.IntegerField()
+    filter = FilterSerializer(required=False, help_text="Draw only from these posts.")
     batches_each = serializers.IntegerField(required=False)
     shared_percent = serializers.IntegerField(required=False)
     raters = serializers.IntegerField(required=False)
     mix_disciplines = serializers.BooleanField(required=False)
-    strategy = serializers.ChoiceField(Batch.Strategy.choices, required=False)
-    random_percent = serializers.IntegerField(required=False)
     gold_each = serializers.IntegerField(required=False)
-    calibration = serializers.BooleanField(required=False)
-    assisted = serializers.BooleanField(required=False)
     due = serializers.DateField(required=False, allow_null=True)
 
 
-class RoundSerializer(serializers.Serializer[Any]):
+class PlanSerializer(DealingSerializer):
+    """The fields of the page "New batches", with the same defaults and limits."""
+
+    posts = serializers.IntegerField()
+    strategy = serializers.ChoiceField(STRATEGIES, required=False)
+    random_percent = serializers.IntegerField(required=False)
+    calibration = serializers.BooleanField(required=False)
+    assisted = serializers.BooleanField(required=False)
+
+
+class NewBatchesSerializer(serializers.Serializer[Any]):
     batches = BatchSerializer(many=True)
+
+
+class DrawnRoundSerializer(serializers.ModelSerializer[Round]):
+    strategy = serializers.CharField()
+    posts = serializers.IntegerField()
+    by_chance = serializers.IntegerField(help_text="How many of them have a known probability.")
+    labelled = serializers.IntegerField()
+
+    class Meta:
+        model = Round
+        fields = (
+            *("number", "created_at", "strategy", "post_filter", "spread", "model_version", "pool_size"),
+            *("in_file", "taken_back", "posts", "by_chance", "labelled"),
+        )
 
 
 class ReassignSerializer(serializers.Serializer[Any]):
@@ -61,13 +81,28 @@ class Batches(StudyView):
 class BatchList(Batches, generics.ListAPIView[Batch]):
     """The batches and their progress."""
 
-    @extend_schema(request=PlanSerializer, responses={201: RoundSerializer})
+    @extend_schema(request=PlanSerializer, responses={201: NewBatchesSerializer})
     def post(self, request: Request, study_id: int) -> Response:
-        """Deal unlabelled posts out to experts."""
-        form = PlanForm(PLAN_DEFAULTS | validated(PlanSerializer, request.data), self.study)
-        made = actions.create_batches(by=self.member, plan=Plan(**cleaned(form)))
-        batches = self.get_queryset().filter(id__in=[batch.id for batch in made])
-        return Response(RoundSerializer({"batches": batches}).data, status=201)
+        """Draw a round of unlabelled posts, and deal it out to experts."""
+        given = validated(PlanSerializer, request.data)
+        form = PlanForm(PLAN_DEFAULTS | given, self.study)
+        cleaned(form)
+        plan = form.plan(post_filter=checked_filter(self.study, given.get("filter", {})))
+        return made_response(actions.create_batches(by=self.member, plan=plan))
+
+
+def made_response(made: list[Batch]) -> Response:
+    batches = batches_with_progress(made[0].study).filter(round=made[0].round_id)
+    return Response(NewBatchesSerializer({"batches": batches}).data, status=201)
+
+
+class RoundList(StudyView, generics.ListAPIView[Round]):
+    """How each round's posts were drawn. An export gives each post's round, rule and probability."""
+
+    serializer_class = DrawnRoundSerializer
+
+    def get_queryset(self) -> QuerySet[Round]:
+        return rounds_with_progress(self.study)
 
 
 class BatchDetail(Batches, generics.RetrieveUpdateDestroyAPIView[Batch]):

@@ -1,101 +1,130 @@
-"""Which posts go into a round."""
+"""Which posts go into a round. This module loads NumPy, so pages import it when they need it."""
 
-from itertools import chain, islice, zip_longest
-from random import Random
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from django.db.models import Exists, OuterRef, QuerySet
+import numpy as np
 
-from annotation.batches.plan import Plan
+from annotation.batches.census import Census
+from annotation.batches.drawing import Drawn, Pool, draw_evenly
+from annotation.batches.frame import Array
+from annotation.batches.plan import Choice, Plan
+from annotation.batches.progress import JUDGED, skipped_by, waiting_in_batches, waiting_in_files
 from annotation.errors import Refused
-from annotation.models import Assignment, Batch, Member, Post, Status, Study, Suggestion, Verdict
-from annotation.models.posts import REVIEWED_OR_IMPORTED
+from annotation.models import Draw, Member, Post, Round, Status, StoredFrame, Study, Suggestion
 from annotation.posts.copies import link_copies
+from annotation.posts.filters import PostFilter
+from annotation.words import counted
 
 ORDER_OF_STRATEGY = {
-    Batch.Strategy.UNCERTAIN.value: "margin",
-    Batch.Strategy.LIKELY.value: "-score",
-    Batch.Strategy.NOVEL.value: "-novelty",
+    Round.Strategy.UNCERTAIN.value: "margin",
+    Round.Strategy.LIKELY.value: "-score",
+    Round.Strategy.NOVEL.value: "-novelty",
 }
 
 
-def handed_out() -> QuerySet[Assignment]:
-    return Assignment.objects.exclude(state=Assignment.State.WITHDRAWN)
+@dataclass(frozen=True)
+class Stock:
+    """The posts that a new round could have."""
+
+    census: Census
+    post_filter: PostFilter
+    pool: Pool
+    # Near-copies that do not follow their original yet.
+    loose_copies: Array
+    # The newest round when the posts were read.
+    after_round: int
+
+    @property
+    def size(self) -> int:
+        return len(self.pool.candidates)
+
+    @property
+    def stands_for_others(self) -> bool:
+        return not depends_on_the_work(self.post_filter)
+
+    def require_posts(self) -> None:
+        if self.size:
+            return
+        if self.pool.in_scope.any():
+            which = "post that passes this filter" if self.post_filter else "post"
+            raise Refused(
+                f"Every {which} is labelled, already in a batch or a sample, or was skipped by these experts."
+            )
+        raise Refused("No post passes this filter." if self.post_filter else "The study has no posts yet.")
+
+    def chosen(self, entry: Round, drawn: Drawn, rule: str, picked: Collection[int] = ()) -> Choice:
+        """Near-copies now start to follow their originals, since only originals are labelled."""
+        ids, study = self.census.ids, self.census.study
+        copies, originals = ids[self.loose_copies], ids[self.pool.originals[self.loose_copies]]
+        link_copies(list(zip(copies.tolist(), originals.tolist(), strict=True)))
+        entry.study, entry.number, entry.pool_size = study, self.after_round + 1, self.size
+        entry.post_filter, entry.model_version = self.post_filter.as_options(), study.model_version
+        by_chance = zip(ids[drawn.posts].tolist(), drawn.probabilities.tolist(), strict=True)
+        draws: list[tuple[int, str, float | None]] = [(post, rule, chance) for post, chance in by_chance]
+        draws += [(post, entry.strategy, None) for post in picked]
+        if not self.stands_for_others:
+            return Choice(entry, draws, None)
+        packed = drawn.frame.packed(ids)
+        return Choice(entry, draws, StoredFrame(first_post_id=ids[0], codes=packed, rates=drawn.frame.rates))
 
 
-def taken_posts(study: Study) -> dict[int, int]:
-    """The ids, by fingerprint, of posts that have a label or are on their way to one."""
-    labelled = Post.objects.of(study).filter(status__in=[Status.PROVISIONAL, Status.DISPUTED, Status.FINAL])
-    in_batches = Post.objects.filter(id__in=handed_out().filter(batch__study=study).values("post"))
-    return dict(labelled.values_list("fingerprint", "id").union(in_batches.values_list("fingerprint", "id")))
+def depends_on_the_work(post_filter: PostFilter) -> bool:
+    """Whether a post may pass it because of having been drawn. No estimate holds for such a set of posts."""
+    return bool(post_filter.uses_labels or post_filter.uses_model or post_filter.round or post_filter.batch)
 
 
-def available_count(study: Study) -> int:
-    """By subtraction, because counting a million unlabelled posts is slow."""
+def stock_of(census: Census, post_filter: PostFilter, experts: Collection[Member] = ()) -> Stock:
+    study, units = census.study, census.units
+    after_round = study.rounds.count()
+    if Status.UNLABELLED in post_filter.status:
+        # True of every post that can be drawn.
+        post_filter = replace(post_filter, status=())
     posts = Post.objects.of(study)
-    not_unlabelled = posts.filter(status__in=set(Status) - {Status.UNLABELLED})
-    no_vote = handed_out().filter(batch__study=study).exclude(state=Assignment.State.LABELLED, gold_label="")
-    waiting = no_vote.filter(post__status=Status.UNLABELLED).values("post").distinct()
-    return study.post_count - not_unlabelled.count() - waiting.count()
+    taken = census.among(posts.filter(status__in=JUDGED))
+    taken |= census.among(waiting_in_batches(study), "post") | census.among(waiting_in_files(study), "post")
+    following = census.among(posts.filter(status=Status.DUPLICATE))
+    spare = ~(taken | following | census.erased)
+
+    # Later assignments win, so each unit gets its first taken post, or else its first spare one.
+    original_of = np.arange(len(census))
+    for rank in (spare, taken):
+        backwards = np.flatnonzero(rank)[::-1]
+        original_of[units[backwards]] = backwards
+    originals = original_of[units]
+    skips = skipped_by(study)
+    unwanted = [post for post, who in skips.items() if experts and all(one.id in who for one in experts)]
+    free = (spare & ~census.marked(unwanted))[originals]
+    pool = Pool(originals, census.passing(post_filter) & ~census.erased, free)
+    loose = np.flatnonzero(spare & (originals != np.arange(len(census))))
+    return Stock(census, post_filter, pool, loose, after_round)
 
 
-def gather_pool(study: Study) -> list[int]:
-    """The posts that still need an expert. Near-copies are left out, and take their original's label."""
-    originals = taken_posts(study)
-    free = Post.objects.of(study).filter(
-        ~Exists(handed_out().filter(post=OuterRef("id"))), status=Status.UNLABELLED, erased=False
-    )
-    pool, copies = [], []
-    for post_id, fingerprint in free.order_by("id").values_list("id", "fingerprint").iterator(10_000):
-        original = originals.setdefault(fingerprint, post_id)
-        if original == post_id:
-            pool.append(post_id)
-        else:
-            copies.append((post_id, original))
-    link_copies(copies)
-    return pool
-
-
-def choose_posts(study: Study, plan: Plan, rng: Random) -> tuple[list[int], set[int]]:
-    """The round's posts in random order, and those among them that the model picked."""
-    by_model = plan.strategy != Batch.Strategy.RANDOM
-    if by_model and not study.model_version:
+def check_strategy(study: Study, plan: Plan) -> None:
+    if plan.strategy == Round.Strategy.RANDOM:
+        return
+    if not study.model_version:
         raise Refused("There is no model to choose posts yet. Train one, or choose posts at random.")
-    pool = gather_pool(study)
-    if not pool:
-        raise Refused("Every post is labelled or already in a batch. Import more posts first.")
-    count = min(plan.posts, len(pool))
-    rng.shuffle(pool)
-    if not by_model:
-        return pool[:count], set()
-
-    # The random share is drawn first, from the whole pool, or it would not be a fair sample.
-    drawn = round(count * plan.random_percent / 100)
-    rest = set(pool[drawn:])
-    order = ORDER_OF_STRATEGY[plan.strategy]
-    ranked = Suggestion.objects.of(study).exclude(**{order.lstrip("-"): None}).order_by(order, "post")
-    best = (post_id for post_id in ranked.values_list("post", flat=True).iterator(10_000) if post_id in rest)
-    picked = set(islice(best, count - drawn))
-    chosen = [*picked, *islice((post_id for post_id in pool if post_id not in picked), count - len(picked))]
-    rng.shuffle(chosen)
-    return chosen, picked
-
-
-def choose_gold(expert: Member, count: int, rng: Random) -> list[tuple[int, str]]:
-    """Settled posts that are new to the expert, with their labels, from both classes in turn."""
-    settled = (
-        Post.objects.of(expert.study)
-        .filter(REVIEWED_OR_IMPORTED, status=Status.FINAL, erased=False)
-        .exclude(id__in=expert.assignments.values("post"))
-        .exclude(id__in=expert.decisions.values("post"))
-    )
-    classes = [
-        settled.filter(label=label).order_by("?").values_list("id", "label")[:count] for label in Verdict
-    ]
-    gold = [post for post in chain.from_iterable(zip_longest(*classes)) if post][:count]
-    if len(gold) < count:
+    if unscored := Suggestion.objects.lacking(study).count():
         raise Refused(
-            f"{expert.name} needs {count} gold posts, but only {len(gold)} are new to them. "
-            "Gold posts are those that a reviewer has decided, or that were imported with a label."
+            f"The model has yet to score {counted(unscored, 'new post')}, and would pass over them. "
+            "Wait until the Model page shows that it has finished, or choose posts at random."
         )
-    rng.shuffle(gold)
-    return gold
+
+
+def choose_posts(study: Study, plan: Plan, seed: int | None) -> Choice:
+    check_strategy(study, plan)
+    stock = stock_of(Census(study), plan.post_filter, plan.experts)
+    stock.require_posts()
+    census, count = stock.census, min(plan.posts, stock.size)
+    picked: list[int] = []
+    if order := ORDER_OF_STRATEGY.get(plan.strategy):
+        offered = set(census.ids[stock.pool.candidates].tolist())
+        ranked = Suggestion.objects.of(study).exclude(**{order.lstrip("-"): None}).order_by(order, "post")
+        best = (post for post in ranked.values_list("post", flat=True).iterator(10_000) if post in offered)
+        picked = list(islice(best, count - round(count * plan.random_percent / 100)))
+    # The picks count for themselves, and the random share stands for all the other posts.
+    rest = stock.pool.without(census.positions(picked))
+    drawn = draw_evenly(rest, count - len(picked), census.levels, np.random.default_rng(seed))
+    return stock.chosen(Round(strategy=plan.strategy), drawn, Draw.Rule.RANDOM.value, picked)

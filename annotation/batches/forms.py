@@ -4,22 +4,25 @@ from typing import Any
 from django import forms
 
 from annotation.batches.plan import MAX_BATCHES_EACH, MAX_POSTS, Plan
-from annotation.models import Batch, Member, Study
+from annotation.models import NO_GROUP, Batch, Member, Round, Study
 from annotation.people.members import experts_of
 
 PLAN_DEFAULTS = {field.name: field.default for field in fields(Plan) if field.default is not MISSING}
+# A measuring round has a page of its own.
+STRATEGIES = [choice for choice in Round.Strategy.choices if choice[0] != Round.Strategy.MEASURING]
 
 
 class ExpertsField(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, expert: Any) -> str:
-        return f"{expert.name} ({expert.group})"
+        return expert.name if expert.group == NO_GROUP else f"{expert.name} ({expert.group})"
 
 
-class PlanForm(forms.Form):
+class DealingForm(forms.Form):
+    """Who labels a round."""
+
     experts = ExpertsField(Member.objects.none(), error_messages={"required": "Choose at least one expert."})
-    posts = forms.IntegerField(label="Posts to hand out", min_value=1, max_value=MAX_POSTS)
     batches_each = forms.IntegerField(
         label="Batches for each expert", min_value=1, max_value=MAX_BATCHES_EACH
     )
@@ -31,18 +34,35 @@ class PlanForm(forms.Form):
     )
     raters = forms.IntegerField(label="Experts for a shared post", min_value=2, max_value=100)
     mix_disciplines = forms.BooleanField(label="A shared post goes to different groups", required=False)
-    strategy = forms.ChoiceField(label="Which posts", choices=Batch.Strategy)
-    random_percent = forms.IntegerField(
-        label="Drawn at random anyway (%)",
-        min_value=5,
-        max_value=100,
-        help_text="When the model chooses. These posts give a fair measure of its quality.",
-    )
     gold_each = forms.IntegerField(
         label="Gold posts in each batch",
         min_value=0,
         max_value=100,
         help_text="Posts with a known answer, mixed in unmarked to check each expert's accuracy.",
+    )
+    due = forms.DateField(
+        label="Due date (optional)", required=False, widget=forms.DateInput({"type": "date"})
+    )
+    # The newest round when the page was opened, so that sending it twice makes one round.
+    after_round = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self.fields["experts"].queryset = experts_of(study)  # type: ignore[attr-defined]
+
+    def plan(self, **more: Any) -> Plan:
+        parts = {field.name for field in fields(Plan)}
+        return Plan(**{name: value for name, value in (self.cleaned_data | more).items() if name in parts})
+
+
+class PlanForm(DealingForm):
+    posts = forms.IntegerField(label="Posts to hand out", min_value=1, max_value=MAX_POSTS)
+    strategy = forms.ChoiceField(label="Which posts", choices=STRATEGIES)
+    random_percent = forms.IntegerField(
+        label="Drawn at random anyway (%)",
+        min_value=5,
+        max_value=100,
+        help_text="When the model chooses. Only these posts say anything about those that stay unlabelled.",
     )
     calibration = forms.BooleanField(
         label="Calibration round",
@@ -54,13 +74,11 @@ class PlanForm(forms.Form):
         required=False,
         help_text="It pulls labels toward the model, so these labels do not count in agreement.",
     )
-    due = forms.DateField(
-        label="Due date (optional)", required=False, widget=forms.DateInput({"type": "date"})
-    )
 
-    def __init__(self, data: Any, study: Study) -> None:
-        super().__init__(data)
-        self.fields["experts"].queryset = experts_of(study)  # type: ignore[attr-defined]
+
+def dealing_defaults(study: Study) -> dict[str, Any]:
+    experts = [expert.id for expert in experts_of(study)]
+    return PLAN_DEFAULTS | {"experts": experts, "after_round": study.rounds.count()}
 
 
 class DueDateForm(forms.Form):

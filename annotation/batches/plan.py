@@ -1,13 +1,14 @@
 """What an admin asks for in one round of batches."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from random import Random
 
 from annotation.batches.dealing import deal, split
 from annotation.errors import Refused
-from annotation.models import Batch, Member
+from annotation.models import Member, Round, StoredFrame
+from annotation.posts.filters import PostFilter
 
 MAX_POSTS = 100_000
 MAX_ASSIGNMENTS = 200_000
@@ -18,18 +19,21 @@ MAX_BATCHES_EACH = 100
 class Plan:
     experts: Sequence[Member]
     posts: int
+    post_filter: PostFilter = field(default_factory=PostFilter)
     batches_each: int = 4
     shared_percent: int = 10
     raters: int = 2
     mix_disciplines: bool = False
-    strategy: str = Batch.Strategy.RANDOM.value
+    strategy: str = Round.Strategy.RANDOM.value
     random_percent: int = 20
     gold_each: int = 0
     calibration: bool = False
     assisted: bool = False
     due: date | None = None
 
-    def arrange(self, posts: Sequence[int], rng: Random) -> dict[Member, list[list[int]]]:
+    def arrange(
+        self, posts: Sequence[int], rng: Random, skipped_by: Mapping[int, Collection[int]] | None = None
+    ) -> dict[Member, list[list[int]]]:
         """Each expert's batches of these posts, which come in random order."""
         experts = {expert.id: expert for expert in self.experts}
         if self.calibration:
@@ -46,9 +50,20 @@ class Plan:
             raters=raters,
             mix_disciplines=self.mix_disciplines and not self.calibration,
             rng=rng,
+            skipped_by=skipped_by,
         )
         count = 1 if self.calibration else self.batches_each
         return {experts[expert_id]: split(hand, count) for expert_id, hand in hands.items()}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A round that is drawn and not yet saved."""
+
+    round: Round
+    # A post's id, its rule and its probability.
+    draws: list[tuple[int, str, float | None]]
+    frame: StoredFrame | None
 
 
 @dataclass(frozen=True)

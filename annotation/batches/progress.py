@@ -1,10 +1,38 @@
+"""Where the posts that were handed out stand."""
+
+from collections import defaultdict
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.batches.choosing import handed_out
-from annotation.models import Assignment, Study
+from annotation.models import Assignment, Draw, Status, Study
+
+JUDGED = (Status.PROVISIONAL, Status.DISPUTED, Status.FINAL)
+
+
+def handed_out() -> QuerySet[Assignment]:
+    return Assignment.objects.exclude(state=Assignment.State.WITHDRAWN)
+
+
+def waiting_in_batches(study: Study) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(expert__study=study, state=Assignment.State.PENDING)
+
+
+def waiting_in_files(study: Study) -> QuerySet[Draw]:
+    return Draw.objects.filter(round__study=study, round__in_file=True, round__taken_back=False)
+
+
+def skips_in(study: Study) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(expert__study=study, state=Assignment.State.SKIPPED)
+
+
+def skipped_by(study: Study) -> dict[int, set[int]]:
+    """The ids of the experts who skipped each post."""
+    experts = defaultdict(set)
+    for post_id, expert_id in skips_in(study).values_list("post", "expert"):
+        experts[post_id].add(expert_id)
+    return experts
 
 
 def batches_with_progress(study: Study) -> QuerySet[Any]:
@@ -16,6 +44,17 @@ def batches_with_progress(study: Study) -> QuerySet[Any]:
 
     return (
         study.batches.filter(Exists(handed_out().filter(batch=OuterRef("id"))))
-        .select_related("expert")
+        .select_related("expert", "round")
         .annotate(**{state: count(state) for state in ("pending", "labelled", "skipped")})
     )
+
+
+def rounds_with_progress(study: Study) -> QuerySet[Any]:
+    """Each has counts of its `posts`, of those drawn `by_chance`, and of those `labelled` by now."""
+    judged = Q(draws__post__status__in=JUDGED)
+    counts = {
+        "posts": Count("draws"),
+        "by_chance": Count("draws__probability"),
+        "labelled": Count("draws", filter=judged),
+    }
+    return study.rounds.annotate(**counts).filter(Q(posts__gt=0)).order_by("number")

@@ -8,6 +8,12 @@ urlpatterns = [
     path("studies/<int:study_id>/batches/take-back/", views.take_back, name="batches-take-back"),
     path("studies/<int:study_id>/batches/<int:number>/", views.batch_detail, name="batch"),
     path("studies/<int:study_id>/batches/<int:number>/take-back/", views.take_back, name="batch-take-back"),
+    path(
+        "studies/<int:study_id>/rounds/<int:number>/take-back/",
+        views.take_back_sample,
+        name="round-take-back",
+    ),
+    path("api/studies/<int:study_id>/rounds/", api.RoundList.as_view(), name="api-rounds"),
     path("api/studies/<int:study_id>/batches/", api.BatchList.as_view(), name="api-batches"),
     path("api/studies/<int:study_id>/batches/<int:number>/", api.BatchDetail.as_view(), name="api-batch"),
     path(

@@ -7,13 +7,14 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import study_page
 from annotation.batches import actions
-from annotation.batches.choosing import available_count
-from annotation.batches.forms import PLAN_DEFAULTS, DueDateForm, PlanForm, ReassignForm
-from annotation.batches.plan import Plan, preview
-from annotation.batches.progress import batches_with_progress
-from annotation.models import Member, Role
+from annotation.batches.forms import DealingForm, DueDateForm, PlanForm, ReassignForm, dealing_defaults
+from annotation.batches.plan import preview
+from annotation.batches.progress import batches_with_progress, rounds_with_progress
+from annotation.models import Batch, Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
+from annotation.posts.filter_forms import FilterForm
+from annotation.posts.filters import PostFilter
 from annotation.words import counted
 
 USUAL_ROUND = 20_000
@@ -21,33 +22,60 @@ USUAL_ROUND = 20_000
 
 @study_page(Role.ADMIN)
 def batch_list(request: HttpRequest, member: Member) -> HttpResponse:
-    batches = slice_of(request, batches_with_progress(member.study))
-    return page(request, member, "batches/list.html", batches=batches, today=timezone.localdate())
+    study = member.study
+    rounds = [
+        (entry, PostFilter.from_options(entry.post_filter).describe(study))
+        for entry in rounds_with_progress(study)
+    ]
+    batches = slice_of(request, batches_with_progress(study))
+    return page(
+        request, member, "batches/list.html", rounds=rounds, batches=batches, today=timezone.localdate()
+    )
 
 
 @study_page(Role.ADMIN)
 def new_batches(request: HttpRequest, member: Member) -> HttpResponse:
     """The form previews itself at every change, and makes batches only when its button is pressed."""
-    study = member.study
-    available, experts = available_count(study), experts_of(study)
-    if not (available and experts):
-        return page(request, member, "batches/not_ready.html", available=available, experts=experts)
-    defaults = PLAN_DEFAULTS | {
-        "experts": [expert.id for expert in experts],
-        "posts": min(available, USUAL_ROUND),
-    }
-    form = PlanForm(submitted(request) or defaults, study)
-    shares = None
-    if form.is_valid():
-        plan = Plan(**form.cleaned_data)
+    from annotation.batches.census import Census
+    from annotation.batches.choosing import check_strategy, stock_of
+
+    study, data = member.study, submitted(request)
+    filter_form = FilterForm(data or request.GET, study)
+    post_filter = filter_form.post_filter if filter_form.is_valid() else PostFilter()
+    stock = None
+    if data is None:
+        experts = experts_of(study)
+        stock = stock_of(Census(study), post_filter, experts)
+        if not (experts and (stock.size or post_filter)):
+            return page(request, member, "batches/not_ready.html", available=stock.size, experts=experts)
+        data = dealing_defaults(study) | {"posts": min(stock.size or 1, USUAL_ROUND)}
+    form = PlanForm(data, study)
+    shown = {}
+    if form.is_valid() and filter_form.is_valid():
+        plan = form.plan(post_filter=post_filter)
         with refusal_on(form):
-            if "create" in request.POST:
-                batches = actions.create_batches(by=member, plan=plan)
-                made = f"{len(batches)} batch{pluralize(batches, 'es')}"
-                messages.success(request, f"Made {made}. Your experts can start labelling.")
-                return redirect("batches", study.id)
-            shares = preview(plan, available)
-    return page(request, member, "batches/new.html", form=form, shares=shares, available=available)
+            if asks_to_create(request, member, form):
+                return made_message(request, actions.create_batches(by=member, plan=plan))
+            check_strategy(study, plan)
+            stock = stock or stock_of(Census(study), post_filter, plan.experts)
+            stock.require_posts()
+            shown = {"stock": stock, "shares": preview(plan, stock.size)}
+    return page(request, member, "batches/new.html", form=form, filter_form=filter_form, **shown)
+
+
+def asks_to_create(request: HttpRequest, member: Member, form: DealingForm) -> bool:
+    """A preview never does, whichever button has the focus."""
+    if "create" not in request.POST or "HX-Request" in request.headers:
+        return False
+    if form.cleaned_data["after_round"] is not None:
+        actions.require_latest_round(member.study, form.cleaned_data["after_round"])
+    return True
+
+
+def made_message(request: HttpRequest, batches: list[Batch]) -> HttpResponse:
+    made = f"{len(batches)} batch{pluralize(batches, 'es')}"
+    messages.success(request, f"Made {made}. Your experts can start labelling.")
+    return redirect("batches", batches[0].study_id)
 
 
 @study_page(Role.ADMIN)
@@ -78,6 +106,18 @@ def batch_detail(request: HttpRequest, member: Member, number: int) -> HttpRespo
 @study_page(Role.ADMIN)
 def take_back(request: HttpRequest, member: Member, number: int | None = None) -> HttpResponse:
     batches = member.study.batches.filter(number=number) if number else member.study.batches.all()
-    count = actions.take_back(batches=batches, by=member)
-    messages.success(request, f"Took back {counted(count, 'unfinished post')}, for use in new batches.")
+    return freed_message(request, member, actions.take_back(batches=batches, by=member))
+
+
+@require_POST
+@study_page(Role.ADMIN)
+def take_back_sample(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    entry = get_object_or_404(member.study.rounds, number=number)
+    return freed_message(request, member, actions.take_back_sample(entry=entry, by=member))
+
+
+def freed_message(request: HttpRequest, member: Member, freed: int) -> HttpResponse:
+    messages.success(
+        request, f"Took back the unfinished work. That freed {counted(freed, 'post')} for a later round."
+    )
     return redirect("batches", member.study_id)

@@ -8,18 +8,11 @@ from annotation.models.studies import Study
 
 
 class Batch(models.Model):
-    class Strategy(models.TextChoices):
-        RANDOM = "random", "At random"
-        UNCERTAIN = "uncertain", "Those the model is least sure about"
-        LIKELY = "likely", "Those the model thinks are xenophobic"
-        NOVEL = "novel", "Those unlike anything labelled so far"
-
     study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
     # Empty for a batch that draws nothing, since its posts already have their labels.
     round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="batches")
     number = models.PositiveIntegerField()
     expert = models.ForeignKey(Member, models.RESTRICT, related_name="batches")
-    strategy = models.CharField(max_length=10, choices=Strategy, default=Strategy.RANDOM)
     calibration = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False)
     due = models.DateField(null=True, blank=True)
@@ -44,8 +37,7 @@ class Assignment(models.Model):
     expert = models.ForeignKey(Member, models.RESTRICT, related_name="assignments", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="assignments", db_index=False)
     state = models.CharField(max_length=9, choices=State, default=State.PENDING)
-    # Only posts drawn at random give an unbiased measure of the model.
-    drawn_at_random = models.BooleanField(default=True)
+    drawn_at_random = models.BooleanField(db_default=True)
     # The known answer, if this post is here to check the expert.
     gold_label = models.CharField(max_length=14, choices=Verdict, blank=True)
 

@@ -71,8 +71,8 @@ def add_batches(expert: Member, post_ids: list[int], state: str) -> None:
         )
         insert_rows(
             Assignment,
-            ["batch", "expert", "post", "state", "drawn_at_random", "gold_label"],
-            [(batch.id, expert.id, post_id, state, True, "") for post_id in part],
+            ["batch", "expert", "post", "state", "gold_label"],
+            [(batch.id, expert.id, post_id, state, "") for post_id in part],
         )
 
 

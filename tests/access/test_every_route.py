@@ -58,6 +58,7 @@ RULES = [
         people person person-password person-remove
         invitation-withdraw api-members api-member api-invitations job job-cancel api-jobs api-job
         batches batch-new batch batches-take-back batch-take-back api-batches api-batch api-batch-reassign
+        round-take-back api-rounds
         import import-preview import-discard import-summary import-undo api-imports api-import-preview
         api-import api-import-undo export api-export releases releases-compare release-bundle api-releases
         api-release-bundle api-release-changes collections collection-new collection collection-edit

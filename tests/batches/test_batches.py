@@ -1,14 +1,20 @@
 import pytest
 
 from annotation.batches import actions
-from annotation.batches.choosing import available_count
-from annotation.errors import Refused
-from annotation.models import Assignment, Post
+from annotation.batches.choosing import choose_posts
+from annotation.batches.plan import Plan
+from annotation.erasing.actions import erase_post
+from annotation.errors import Conflict, Refused
+from annotation.models import Assignment, Draw, Post
 from tests.support.cast import add_opinions, add_posts, answer, client_of, hand_out, join
 
 
 def pending(expert):
     return set(expert.assignments.filter(state="pending").values_list("post", flat=True))
+
+
+def available(admin):
+    return client_of(admin).get(f"/studies/{admin.study_id}/batches/new/").context["stock"].size
 
 
 def test_the_papers_plan_is_one_request(admin):
@@ -32,7 +38,7 @@ def test_the_preview_makes_nothing(admin, expert, peer):
 def test_posts_are_not_handed_out_twice(admin, expert, peer):
     add_posts(admin.study, 10)
     hand_out(admin, expert, posts=4)
-    assert available_count(admin.study) == 6
+    assert available(admin) == 6
     hand_out(admin, peer)
     assert len(pending(expert) | pending(peer)) == 10
     with pytest.raises(Refused, match="already in a batch"):
@@ -70,8 +76,9 @@ def test_a_model_chooses_posts_but_keeps_a_random_share(admin, expert, strategy,
     posts = add_posts(admin.study, 100)
     add_opinions(admin.study, {post: index / 100 for index, post in enumerate(posts)})
     hand_out(admin, expert, posts=10, strategy=strategy)
-    picked = expert.assignments.filter(drawn_at_random=False).values_list("post", flat=True)
+    picked = Draw.objects.filter(rule=strategy, probability=None).values_list("post", flat=True)
     assert (len(picked), len(pending(expert))) == (8, 10)
+    assert list(Draw.objects.filter(rule="random").values_list("probability", flat=True)) == [2 / 92] * 2
     assert all(abs(post_id - posts[best].id) <= 10 for post_id in picked)
 
 
@@ -122,3 +129,81 @@ def test_reassigning_says_why_some_posts_stayed(admin, expert, peer):
     page = client_of(admin).post(url, {"expert": peer.id}, follow=True)
     assert "Expert 2 now has 1 more post," in page.text
     assert "Expert 2 already had the others" in page.text
+
+
+def new_batches(admin, *experts, headers=None, **fields):
+    url = f"/studies/{admin.study_id}/batches/new/"
+    form = {"experts": [expert.id for expert in experts], "posts": 2, "batches_each": 1, "shared_percent": 0}
+    form |= {"raters": 2, "strategy": "random", "random_percent": 20, "gold_each": 0, "after_round": 0}
+    return client_of(admin).post(url, form | fields, headers=headers)
+
+
+def test_a_preview_makes_no_round_and_a_form_sent_twice_makes_one(admin, expert):
+    add_posts(admin.study, 10)
+    new_batches(admin, expert, create="", headers={"HX-Request": "true"})
+    assert not admin.study.rounds.exists()
+    assert new_batches(admin, expert, create="").status_code == 302
+    assert "Round 1 was made in the meantime" in new_batches(admin, expert, create="").text
+    assert admin.study.rounds.count() == 1
+
+
+def test_two_rounds_drawn_from_the_same_pool_are_not_both_saved(admin, expert):
+    add_posts(admin.study, 10)
+    plan = Plan(experts=[expert], posts=3)
+    late = choose_posts(admin.study, plan, seed=1)
+    actions.create_batches(by=admin, plan=plan)
+    with pytest.raises(Conflict):
+        actions.deal_round(by=admin, plan=plan, choice=late)
+
+
+def test_the_preview_counts_neither_near_copies_nor_erased_posts(admin, expert):
+    *_, erased = add_posts(
+        admin.study, ["Shut the door", "shut the door", "RT @a: Shut the door", "Open", "Gone"]
+    )
+    erase_post(study=admin.study, by=admin, post=erased)
+    [share] = new_batches(admin, expert, posts=5).context["shares"]
+    hand_out(admin, expert)
+    assert share.posts == len(pending(expert)) == 2
+
+
+def test_a_filter_picks_the_posts_of_a_round(admin, expert):
+    wanted = add_posts(admin.study, [f"The border {number}" for number in range(4)])
+    add_posts(admin.study, 20)
+    plan = {"experts": [expert.id], "posts": 2, "filter": {"q": "border"}}
+    client = client_of(admin)
+    assert client.post(f"/api/studies/{admin.study_id}/batches/", plan, "application/json").status_code == 201
+    assert pending(expert) < {post.id for post in wanted}
+    assert {draw.probability for draw in Draw.objects.all()} == {0.5}
+    [entry] = client.get(f"/api/studies/{admin.study_id}/rounds/").json()["results"]
+    assert (entry["post_filter"], entry["pool_size"], entry["posts"]) == ({"q": "border"}, 4, 2)
+    assert client.get(f"/studies/{admin.study_id}/batches/new/?q=border").context["stock"].size == 2
+
+
+def test_a_skipped_post_returns_to_the_pool_for_the_others(admin, expert, peer):
+    posts = add_posts(admin.study, 6)
+    hand_out(admin, expert)
+    for post in posts:
+        answer(expert, post, "skip")
+    assert available(admin) == 6
+    with pytest.raises(Refused, match="skipped by these experts"):
+        hand_out(admin, expert)
+    hand_out(admin, expert, peer, shared_percent=50)
+    assert (len(pending(expert)), len(pending(peer))) == (0, 6)
+
+
+def test_taking_back_counts_the_posts_that_it_frees(admin, expert, peer):
+    add_posts(admin.study, 2, imported_label="xenophobic")
+    labelled, *_ = add_posts(admin.study, 5)
+    first, second = hand_out(admin, expert, peer, gold_each=1)
+    answer(peer, labelled, "non-xenophobic")
+    assert actions.take_back(batches=admin.study.batches.filter(id=first.id), by=admin) == 0
+    assert (
+        actions.take_back(batches=admin.study.batches.filter(id=second.id), by=admin) == 4 == available(admin)
+    )
+
+
+def test_the_model_chooses_no_round_while_posts_wait_for_their_scores(admin, expert):
+    add_opinions(admin.study, dict.fromkeys(add_posts(admin.study, 5), 0.5))
+    add_posts(admin.study, 20)
+    with pytest.raises(Refused, match="yet to score 20 new posts"):
+        hand_out(admin, expert, strategy="uncertain")
