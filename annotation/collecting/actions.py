@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.collecting.queries import NEUTRAL_KEYWORDS, TOPICAL_KEYWORDS, queries_of
-from annotation.collecting.reads import unfinished_run
+from annotation.collecting.queries import STARTER_KEYWORDS, queries_of, separated
+from annotation.collecting.reads import cut_short_searches, unfinished_run
 from annotation.collecting.servers import clean_server
 from annotation.collecting.terms import TERMS
 from annotation.errors import Conflict, Refused
@@ -38,8 +38,7 @@ def like_the_paper(study: Study, source: str) -> Collection:
     return Collection(
         study=study,
         source=source,
-        topical_keywords=TOPICAL_KEYWORDS,
-        neutral_keywords=NEUTRAL_KEYWORDS,
+        **STARTER_KEYWORDS["en"],
         language="en",
         country="US" if source == Collection.Source.X else "",
     )
@@ -60,6 +59,7 @@ def save_collection(*, collection: Collection, by: Member | None, **values: Any)
     clean_keywords(collection)
     clean_source(collection)
     clean_limits(collection)
+    follow_language(collection, before["language"])
     if study.collections.filter(name=collection.name).exclude(id=collection.id).exists():
         raise Conflict(f"There is already a collection called “{collection.name}”.")
     if not collection.weekly:
@@ -68,14 +68,18 @@ def save_collection(*, collection: Collection, by: Member | None, **values: Any)
     if any(getattr(collection, name) != value for name, value in before.items()):
         check_not_running(collection)
         collection.runs.update(closed=True)
+    if collection.server and any(
+        getattr(collection, name) != before[name] for name in ("server", "language")
+    ):
+        # A position is one server's own number, and Mastodon's posts in other languages were passed over.
+        Search.objects.filter(run__collection=collection).update(newest_id="", cursor="")
     log_action(study, by, f"Saved the collection “{collection.name}”, with a cap of {collection.cap:,} posts")
     return collection
 
 
 def clean_keywords(collection: Collection) -> None:
     for field in ("topical_keywords", "neutral_keywords"):
-        tidied = (" ".join(keyword.split()) for keyword in getattr(collection, field))
-        keywords = list(dict.fromkeys(filter(None, tidied)))
+        keywords = separated(getattr(collection, field))
         if len(keywords) > MAX_KEYWORDS or any(len(keyword) > MAX_KEYWORD_LENGTH for keyword in keywords):
             raise Refused(
                 f"A list takes {MAX_KEYWORDS} keywords of up to {MAX_KEYWORD_LENGTH} characters each."
@@ -84,6 +88,14 @@ def clean_keywords(collection: Collection) -> None:
     if not collection.topical_keywords:
         raise Refused("Give at least one topical keyword.")
     queries_of(collection)
+
+
+def follow_language(collection: Collection, earlier_language: str) -> None:
+    """A list that is still the one offered for another language becomes the one for this language."""
+    for field, keywords in STARTER_KEYWORDS.get(collection.language, {}).items():
+        offered = [lists[field] for lists in STARTER_KEYWORDS.values()]
+        if collection.language != earlier_language and getattr(collection, field) in offered:
+            setattr(collection, field, keywords)
 
 
 def clean_source(collection: Collection) -> None:
@@ -145,10 +157,19 @@ def start_collection(*, collection: Collection, by: Member | None) -> Job:
 
 
 def new_run(collection: Collection) -> CollectionRun:
+    """It looks for what is new, and for the older posts that a lower cap left behind."""
     earlier = Search.objects.filter(run__collection=collection).exclude(newest_id="")
     newest = {search.query: (search.newest_id, search.newest_at) for search in earlier}
+    cut_short = cut_short_searches(collection)
     run = collection.runs.create()
     for query, neutral in queries_of(collection):
+        for old in (search for search in cut_short if search.query == query):
+            position = {name: getattr(old, name) for name in ("since_id", "since_at", "cursor")}
+            newest_id, newest_at = newest[query]
+            run.searches.create(
+                query=query, neutral=neutral, newest_id=newest_id, newest_at=newest_at, **position
+            )
+            Search.objects.filter(id=old.id).update(cursor="")
         since_id, since_at = newest.get(query, ("", None))
         run.searches.create(query=query, neutral=neutral, since_id=since_id, since_at=since_at)
     return run

@@ -16,7 +16,10 @@ from annotation.models import Collection
 def keywords_field() -> serializers.ListField:
     keyword = serializers.CharField(max_length=actions.MAX_KEYWORD_LENGTH)
     return serializers.ListField(
-        child=keyword, max_length=actions.MAX_KEYWORDS, required=False, help_text="The paper's by default."
+        child=keyword,
+        max_length=actions.MAX_KEYWORDS,
+        required=False,
+        help_text="By default the paper's, or Spanish ones for `es`.",
     )
 
 

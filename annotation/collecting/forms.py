@@ -17,9 +17,7 @@ class LinesField(forms.CharField):
 
 class CollectionForm(forms.Form):
     name = forms.CharField(max_length=100)
-    topical_keywords = LinesField(
-        help_text="One word or phrase on each line. These are the paper's to begin with."
-    )
+    topical_keywords = LinesField(help_text="Words or phrases, one on each line or with commas between them.")
     neutral_keywords = LinesField(required=False, help_text="Everyday topics, which keep the data varied.")
     cap = forms.IntegerField(label="Most posts in one run", max_value=MAX_CAP)
     neutral_percent = forms.IntegerField(

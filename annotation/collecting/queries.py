@@ -1,22 +1,53 @@
 """Turning keywords into X's queries and Mastodon's hashtags."""
 
 import re
+from collections.abc import Iterable
 from unicodedata import category
 
 from annotation.errors import Refused
 from annotation.models import Collection
 
-# Those that the paper names (section 4.1).
-TOPICAL_KEYWORDS = ["immigration", "migrant", "deport them all", "illegal aliens", "backcountry", "violent"]
-NEUTRAL_KEYWORDS = ["sports", "food", "travel", "love", "money"]
+# By language. The English ones are those that the paper names (section 4.1); the Spanish are model-written.
+STARTER_KEYWORDS = {
+    "en": {
+        "topical_keywords": [
+            "immigration",
+            "migrant",
+            "deport them all",
+            "illegal aliens",
+            "backcountry",
+            "violent",
+        ],
+        "neutral_keywords": ["sports", "food", "travel", "love", "money"],
+    },
+    "es": {
+        "topical_keywords": [
+            *("inmigración", "inmigrantes", "migrantes", "extranjeros", "indocumentados", "ilegales"),
+            *("sin papeles", "deportación", "a su país"),
+        ],
+        "neutral_keywords": ["deportes", "comida", "viajes", "amor", "dinero"],
+    },
+}
+# A keyword ends at a comma or semicolon of any script, unless it stands in quotes.
+KEYWORD = re.compile(r'(?:["“][^"“”]*["”]|[^,;，；、،\n])+')
+TAGS_ALONE = re.compile(r"[#@]\S+(?:\s+[#@]\S+)+")
 
 MAX_QUERY_LENGTH = 512
+
+
+def separated(lines: Iterable[str]) -> list[str]:
+    """People list keywords with commas, and hashtags with spaces, as often as one on each line."""
+    keywords = []
+    for typed in KEYWORD.findall("\n".join(lines)):
+        keywords += typed.split() if TAGS_ALONE.fullmatch(typed.strip()) else [" ".join(typed.split())]
+    return list(dict.fromkeys(filter(None, keywords)))
 
 
 def queries_of(collection: Collection) -> list[tuple[str, bool]]:
     """Each query, and whether it is neutral."""
     queries: dict[str, bool] = {}
     for keywords, neutral in [(collection.topical_keywords, False), (collection.neutral_keywords, True)]:
+        keywords = separated(keywords)
         on_x = collection.source == Collection.Source.X
         for query in x_queries(collection, keywords) if on_x else map(hashtag, keywords):
             queries.setdefault(query, neutral)

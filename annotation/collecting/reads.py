@@ -1,9 +1,10 @@
 from datetime import timedelta
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
 
-from annotation.models import Collection, CollectionRun, Study
+from annotation.collecting.terms import TERMS
+from annotation.models import Collection, CollectionRun, Search, Study
 
 # X forgets posts after seven days, and by then a weekly collection is due to begin anew.
 RESUMABLE_FOR = timedelta(days=6)
@@ -11,6 +12,21 @@ RESUMABLE_FOR = timedelta(days=6)
 
 def unfinished_run(collection: Collection) -> CollectionRun | None:
     return collection.runs.filter(closed=False, started_at__gt=timezone.now() - RESUMABLE_FOR).first()
+
+
+def cut_short_searches(collection: Collection) -> list[Search]:
+    """Those that had more to give, in runs that stopped below today's cap."""
+    unread = (
+        Search.objects.filter(run__collection=collection, exhausted=False)
+        .exclude(cursor="")
+        .exclude(newest_id="")
+    )
+    room = collection.cap - TERMS[collection.source].smallest_page
+    runs = collection.runs.alias(used=Sum("searches__fetched") + F("unanswered")).filter(used__lte=room)
+    if collection.source == Collection.Source.X:
+        runs = runs.filter(started_at__gt=timezone.now() - RESUMABLE_FOR)
+    # Neutral searches stop at their share, whatever the cap.
+    return list(unread.filter(run__in=runs).filter(run__in=unread.filter(neutral=False).values("run")))
 
 
 def posts_left(collection: Collection) -> int:

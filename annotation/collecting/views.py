@@ -24,7 +24,11 @@ def collections(request: HttpRequest, member: Member) -> HttpResponse:
 def new_collection(request: HttpRequest, member: Member, source: str) -> HttpResponse:
     if source not in FORMS:
         raise Http404
-    return definition_page(request, member, actions.like_the_paper(member.study, source))
+    collection = actions.like_the_paper(member.study, source)
+    if request.GET.get("language") == "es":
+        collection.language, collection.country = "es", ""
+        actions.follow_language(collection, "en")
+    return definition_page(request, member, collection)
 
 
 @study_page(Role.ADMIN)

@@ -7,7 +7,8 @@ import pytest
 from django.utils import timezone
 
 from annotation.collecting import servers, transport
-from annotation.collecting.actions import start_collection
+from annotation.collecting.actions import save_collection, start_collection
+from annotation.collecting.queries import queries_of
 from annotation.errors import Refused
 from annotation.models import Post
 from tests.collecting.services import FakeMastodon
@@ -28,6 +29,36 @@ def test_hashtags_share_the_cap_and_a_later_run_takes_only_new_posts(collection,
     assert Post.objects.filter(text__endswith="#migración", platform="mastodon").count() == 5
     mastodon.publish("illegalaliens", 2)
     assert collect(collection).result["fetched"] == 2
+
+
+def test_another_server_is_read_from_its_newest_post(collection, mastodon, settings):
+    mastodon.publish("migración", 50)
+    collect(collection)
+    other = FakeMastodon()
+    try:
+        settings.MASTODON_SERVERS = [other.url]
+        other.publish("migración", 1, uri="https://other.invalid/statuses/1")
+        save_collection(collection=collection, by=None, server=other.url)
+        assert collect(collection).result["added"] == 1
+    finally:
+        other.stop()
+
+
+def test_a_raised_cap_reaches_the_older_posts(collection, mastodon):
+    mastodon.publish("migración", 100)
+    collect(collection)
+    save_collection(collection=collection, by=None, cap=200)
+    assert collect(collection).result["added"] == 40
+
+
+def test_commas_separate_keywords_and_spanish_has_its_own(study, mastodon):
+    typed = ['go back, deport;"no, gracias"', "#one #two", "移民，难民"]
+    collection = define(study, "mastodon", server=mastodon.url, topical_keywords=typed, language="es")
+    assert [tag for tag, neutral in queries_of(collection) if not neutral] == [
+        *("goback", "deport", "nogracias", "one", "two", "移民", "难民")
+    ]
+    assert "comida" in collection.neutral_keywords
+    assert "inmigrantes" in define(study, "x", name="Other", language="es").topical_keywords
 
 
 def test_html_becomes_text_and_other_languages_are_left_out(collection, mastodon):

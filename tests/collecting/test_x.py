@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.core import serializers
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,8 +13,10 @@ from annotation.collecting.actions import save_collection, start_collection, sta
 from annotation.collecting.budget import next_request
 from annotation.collecting.queries import queries_of
 from annotation.erasing.actions import erase_by_source_id
+from annotation.errors import Refused
 from annotation.jobs import queue
 from annotation.models import CollectedPost, Collection, Event, Job, Post, Search
+from annotation.sql import run_sql
 from tests.collecting.services import HANG_UP, TOKEN
 from tests.collecting.steps import collect, define, work_on
 from tests.support.cast import client_of
@@ -49,6 +52,35 @@ def test_no_request_can_pass_the_cap(cap, percent, neutral, random):
         search.fetched += size if full_pages else random.randint(1, size)
     assert cap - sum(search.fetched for search in searches) < (1 if full_pages else 10)
     assert sum(search.fetched for search in searches if search.neutral) <= cap * percent / 100
+
+
+def test_a_raised_cap_reaches_older_and_newer_posts_and_pays_for_none_twice(collection, x):
+    collect(collection)
+    assert collect(collection).result["fetched"] == 0
+    x.publish("migrant", 20)
+    save_collection(collection=collection, by=None, cap=1000)
+    assert collect(collection).result["added"] == 170
+    x.publish("migrant", 3)
+    assert collect(collection).result["fetched"] == 3
+    assert len(x.charged) == len(set(x.charged)) == 423
+
+
+def test_the_token_is_encrypted_and_another_secret_key_asks_for_it_again(collection, settings):
+    [(stored,)] = run_sql("SELECT token FROM annotation_collection")
+    assert TOKEN not in stored
+    assert Collection.objects.get().token == TOKEN
+    settings.SECRET_KEY = "another"
+    with pytest.raises(Refused, match="has no token"):
+        start_collection(collection=collection, by=None)
+
+
+def test_a_token_that_was_stored_in_clear_is_encrypted_on_upgrade(collection):
+    run_sql("UPDATE annotation_collection SET token = %s", TOKEN)
+    loader = MigrationLoader(None)
+    [migration] = [found for (_, name), found in loader.disk_migrations.items() if "encrypted_tokens" in name]
+    migration.operations[0].code(loader.project_state(migration.dependencies).apps, None)
+    assert TOKEN not in run_sql("SELECT token FROM annotation_collection")[0][0]
+    assert Collection.objects.get().token == TOKEN
 
 
 def test_many_keywords_are_split_into_queries_that_fit():

@@ -17,7 +17,7 @@ from xenoweb.commands import find_study, finish, study_option
 @study_option
 @click.option("--source", type=click.Choice(Collection.Source.values), help="Needed for a new collection.")
 @click.option("--server", help="The Mastodon server.")
-@click.option("--keyword", "topical_keywords", multiple=True, help="Repeat it. The paper's by default.")
+@click.option("--keyword", "topical_keywords", multiple=True, help="Repeat it. The paper's, or Spanish ones.")
 @click.option("--neutral", "neutral_keywords", multiple=True, help='Likewise. --neutral "" means none.')
 @click.option("--neutral-percent", type=int, help="The neutral keywords' share of the cap; 20 by default.")
 @click.option("--language", help='en by default; "" means any.')
