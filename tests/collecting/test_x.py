@@ -12,7 +12,7 @@ from annotation.collecting import running
 from annotation.collecting.actions import save_collection, start_collection, start_due_collections
 from annotation.collecting.budget import next_request
 from annotation.collecting.queries import queries_of
-from annotation.erasing.actions import erase_by_source_id
+from annotation.erasing.actions import start_erasing
 from annotation.errors import Refused
 from annotation.jobs import queue
 from annotation.models import CollectedPost, Collection, Event, Job, Post, Search
@@ -170,7 +170,8 @@ def test_a_refusal_keeps_what_was_paid_for_and_the_run_can_go_on(collection, x, 
 def test_pages_of_a_cancelled_run_are_kept_and_can_be_erased(collection, x):
     x.faults[2] = x.rate_limit(600)
     queue.cancel(work_on(start_collection(collection=collection, by=None)))
-    assert erase_by_source_id(collection.study, x.charged[:1]) == []
+    erasing = work_on(start_erasing(study=collection.study, by=None, source_ids=x.charged[:1]))
+    assert erasing.result["summary"] == "Erased the text of 1 post."
     save_collection(collection=collection, by=None, topical_keywords=["other"])
     assert collect(collection).result["added"] == 100
     assert [(post.source_id, post.text) for post in Post.objects.filter(erased=True)] == [(x.charged[0], "")]
