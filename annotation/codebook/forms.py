@@ -57,7 +57,12 @@ class OptionForm(forms.Form):
     position = forms.FloatField(
         label="Order", required=False, widget=forms.TextInput({"inputmode": "decimal"})
     )
-    name = forms.CharField(label="Option", max_length=MAX_NAME_LENGTH, required=False)
+    name = forms.CharField(
+        label="Option",
+        max_length=MAX_NAME_LENGTH,
+        required=False,
+        widget=forms.TextInput({"placeholder": "Name of an option"}),
+    )
     definition = forms.CharField(
         max_length=MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 2})
     )

@@ -5,26 +5,19 @@ from typing import Any
 
 from django import template
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotation.jobs.progress import describe, lacks_worker
 from annotation.models import Choice, Job, Label, Status
+from annotation.templatetags.menu import menu_of
 
 register = template.Library()
 register.simple_tag(static, name="static")
+register.simple_tag(menu_of)
 
 BADGE_WORDS = dict(Choice.choices + Status.choices)
-
-
-@register.simple_tag(takes_context=True)
-def nav_link(context: Any, name: str, text: str) -> SafeString:
-    """A link to one of the study's pages, marked as current on that page and on those below it."""
-    path = reverse(name, args=[context["study"].id])
-    current = "page" if context["request"].path.startswith(path) else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', path, current, text)
 
 
 @register.filter
