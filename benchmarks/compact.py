@@ -61,7 +61,7 @@ def cross_validate(name: str, method: Method, posts: Labelled) -> dict[str, floa
     for known, unseen in splits(stratified_folds(posts.y)):
         labels[unseen], scores[unseen] = method(posts.take(known), posts.take(unseen))
     figures = measure(posts.y, labels, scores)
-    figures["calibration_error"] = calibration(posts.y, scores)["calibration_error"]
+    figures["calibration_error"] = calibration(posts.y, scores, np.ones(len(scores)))["calibration_error"]
     print(f"  {name:<30}", ", ".join(f"{key} {value:.3f}" for key, value in figures.items()), flush=True)
     return figures
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from modeling.evaluation.cells import CELLS, FOLD_KINDS
+from modeling.evaluation.cells import CELLS, FOLD_KINDS, available_cells
 from modeling.evaluation.experiment import run_cell, search_trees
 from modeling.evaluation.summary import summarise
 from modeling.features import PostFeatures, extract
@@ -27,12 +27,12 @@ def run_grid(features: list[PostFeatures], y: list[int], folds: str) -> dict[str
     """Every cell in turn, then the search for the fewest trees. Returns the summary's rows by name."""
     started, cpu_started = time.perf_counter(), time.process_time()
     results = []
-    for cell in CELLS:
+    for cell in available_cells():
         cell_started = time.process_time()
         results.append(run_cell(features, y, *cell, folds))
         print(f"{cell.name}: {time.process_time() - cell_started:.1f} s", file=sys.stderr)
     seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
-    print(f"{FOLD_KINDS[folds]} folds: 20 cells in {seconds:.0f} s ({cpu_seconds:.0f} s of CPU time)")
+    print(f"{FOLD_KINDS[folds]} folds: all cells in {seconds:.0f} s ({cpu_seconds:.0f} s of CPU time)")
 
     cpu_started = time.process_time()
     search = search_trees(features, y, folds)
@@ -49,7 +49,8 @@ def print_table(grids: dict[str, dict[str, Any]]) -> None:
     print("| Combination |", " | ".join(f"{source} BA | {source} F1" for source in sources), "|")
     print("|---|" + "--:|" * 2 * len(sources))
     published = [pair for pairs in PAPER.values() for pair in pairs]
-    for cell, paper in zip(CELLS, published, strict=True):
+    for cell in available_cells():
+        paper = published[CELLS.index(cell)]
         ours = [
             rows[cell.name][metric]["mean"]
             for rows in grids.values()

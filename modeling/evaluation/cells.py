@@ -1,5 +1,6 @@
 """The names of the experiment's parts. This module imports no scientific library."""
 
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from modeling.errors import TooFewLabels
@@ -24,6 +25,7 @@ METRICS = {
 }
 
 MIN_POSTS_PER_CLASS = 10
+NO_WORD2VEC = "The word2vec combinations need gensim, which is installed only with Python 3.13 or earlier."
 
 
 class Cell(NamedTuple):
@@ -43,6 +45,11 @@ class Cell(NamedTuple):
 
 
 CELLS = [Cell(representation, classifier) for representation in REPRESENTATIONS for classifier in CLASSIFIERS]
+
+
+def available_cells() -> list[Cell]:
+    """The cells that this installation can run."""
+    return [cell for cell in CELLS if cell.representation != "word2vec" or find_spec("gensim")]
 
 
 def check_label_counts(xenophobic: int, non_xenophobic: int) -> None:

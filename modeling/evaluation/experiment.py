@@ -18,12 +18,12 @@ from modeling.evaluation.classifiers import make_classifier
 from modeling.evaluation.folds import dob_scv_folds, splits, stratified_folds
 from modeling.evaluation.metrics import confusion, measure
 from modeling.evaluation.representations import learn_representation
+from modeling.evaluation.summary import fewest_trees
 from modeling.features import PostFeatures
 from modeling.features.cleaning import kept_rows
 from modeling.patterns import PBC4cip
 
 MOST_TREES = 150
-ALLOWED_LOSS = 0.01
 
 
 class Fold(NamedTuple):
@@ -62,20 +62,17 @@ def run_cell(
 def search_trees(
     features: Sequence[PostFeatures], y: ArrayLike, folds: str = "stratified", seed: int = 0
 ) -> dict[str, Any]:
-    """Take trees away from INTER + PBC4cip until its balanced accuracy is over 1% below that with 150.
+    """Find the fewest trees with which INTER + PBC4cip is within 1% of its balanced accuracy with 150.
 
     In the result, `balanced_accuracy[n - 1]` is the mean over the folds with n trees.
     """
     by_fold = [_accuracy_by_trees(fold, seed) for fold in _folds(features, y, "inter", folds, seed)]
     accuracy = np.mean(by_fold, axis=0).tolist()
-    fewest = MOST_TREES
-    while fewest > 1 and accuracy[fewest - 2] >= (1 - ALLOWED_LOSS) * accuracy[-1]:
-        fewest -= 1
     return {
         "format": FORMAT_VERSION,
         "fold_kind": folds,
         "seed": seed,
-        "fewest_trees": fewest,
+        "fewest_trees": fewest_trees(accuracy),
         "most_trees": MOST_TREES,
         "balanced_accuracy": accuracy,
     }

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from modeling.evaluation.cells import CLASSIFIERS, METRICS, REPRESENTATIONS
-from modeling.evaluation.summary import RANKED_METRICS
+from modeling.evaluation.summary import RANKED_METRICS, fewest_trees
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = dict(zip(REPRESENTATIONS, ("#E69F00", "#009E73", "#CC79A7", "#0072B2"), strict=True))
@@ -63,7 +63,8 @@ def scatter_svg(summary: dict[str, Any]) -> str:
 
 def tree_search_svg(search: dict[str, Any]) -> str:
     """Balanced accuracy by number of trees, from a result of `search_trees`."""
-    accuracy, fewest = search["balanced_accuracy"], search["fewest_trees"]
+    accuracy = search["balanced_accuracy"]
+    fewest = fewest_trees(accuracy)
     figure = Figure(figsize=(11, 3.6), layout="constrained")
     axes = figure.subplots()
     axes.plot(range(1, len(accuracy) + 1), accuracy, color=COLOURS["inter"])

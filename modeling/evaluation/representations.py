@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
+from modeling.evaluation.cells import NO_WORD2VEC
 from modeling.features import PostFeatures
 from modeling.features.inter import inter_table
 from modeling.features.keywords import mine_keywords
@@ -37,6 +37,11 @@ def _texts(posts: Sequence[PostFeatures]) -> list[str]:
 
 def _learn_word2vec(posts: Sequence[PostFeatures], seed: int) -> Tabulate:
     """A post is the mean of its known words' vectors, or zero without any."""
+    try:
+        from gensim.models import Word2Vec
+    except ModuleNotFoundError as error:
+        raise ValueError(NO_WORD2VEC) from error
+
     sentences = [text.split() for text in _texts(posts)]
     # Skip-gram suits small corpora, and only a single thread repeats its results.
     vectors = Word2Vec(sentences, vector_size=100, sg=1, epochs=10, min_count=1, workers=1, seed=seed).wv

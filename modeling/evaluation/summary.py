@@ -9,6 +9,7 @@ from typing import Any
 from modeling.evaluation.cells import CELLS, FORMAT_VERSION, METRICS, Cell
 
 RANKED_METRICS = ("balanced_accuracy", "f1")
+ALLOWED_LOSS = 0.01
 
 
 def summarise(results: Iterable[dict[str, Any]]) -> dict[str, Any]:
@@ -67,6 +68,13 @@ def _ranking(rows: list[dict[str, Any]], metric: str) -> list[list[str]]:
     names = [row["name"] for row in rows]
     by_fold = zip(*(row[metric]["ranks"] for row in rows), strict=True)
     return [[name for _, name in sorted(zip(ranks, names, strict=True))] for ranks in by_fold]
+
+
+def fewest_trees(accuracy: list[float]) -> int:
+    """The smallest forest within 1% of the largest. `accuracy[n - 1]` is that of n trees."""
+    return next(
+        trees for trees, value in enumerate(accuracy, 1) if value >= (1 - ALLOWED_LOSS) * accuracy[-1]
+    )
 
 
 def results_csv(summary: dict[str, Any]) -> str:

@@ -1,5 +1,7 @@
-from .model import Model, ModelPattern, Prediction, UnknownFormat
+from .model import Model, Prediction, UnknownFormat
+from .model_pattern import ModelPattern
 from .settings import DEFAULT_RECIPE, RECIPES, Settings
+from .teacher import Teacher
 from .training import Training, fit, train
 
 __all__ = [
@@ -9,6 +11,7 @@ __all__ = [
     "ModelPattern",
     "Prediction",
     "Settings",
+    "Teacher",
     "Training",
     "UnknownFormat",
     "fit",

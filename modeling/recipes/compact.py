@@ -1,24 +1,24 @@
 """The default recipe: a few short patterns of phrases, themes and tone, with fitted weights."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
 from modeling.evaluation.folds import splits, stratified_folds
-from modeling.features import PostFeatures, extract, feature_version
+from modeling.features import extract, feature_version
 from modeling.patterns import count_support
 from modeling.recipes.calibration import best_log_odds, calibrate, log_loss
 from modeling.recipes.columns import Columns, inter_values, phrase_column
 from modeling.recipes.items import Items, says_something
-from modeling.recipes.model import Model, ModelPattern, strongest_first
+from modeling.recipes.material import Material
+from modeling.recipes.model import Model
+from modeling.recipes.model_pattern import ModelPattern, strongest_first
 from modeling.recipes.phrases import Phrase, common_phrases, commonest_wordings, contains_any, phrase_table
 from modeling.recipes.search import MIN_MATCHES, Evidence, Search, Selection
-from modeling.recipes.settings import LABELS, Settings
+from modeling.recipes.settings import Settings
 from modeling.recipes.shipped import counterexamples
 from modeling.recipes.themes import ThemeInputs, Themes, fit_themes
-from modeling.recipes.vocabulary import THEME_PREFIX, sentence, shipped_themes
+from modeling.recipes.vocabulary import THEMES
 
 LONGEST_PHRASE = 3
 BACKGROUND_POSTS = 1600
@@ -38,9 +38,8 @@ class CompactRecipe:
     What is prepared here depends on no label. `fit` reads only the study rows that it is given.
     """
 
-    def __init__(
-        self, posts: Sequence[PostFeatures], y: np.ndarray, settings: Settings, texts: Sequence[str] | None
-    ) -> None:
+    def __init__(self, material: Material, settings: Settings) -> None:
+        posts, y, texts = material.posts, material.y, material.texts
         shipped = counterexamples()
         own_examples = extract([text for sentences in settings.themes.values() for text in sentences])
         rows = [*posts, *shipped.features, *own_examples]
@@ -85,9 +84,7 @@ class CompactRecipe:
         slope, offset = calibrate(held_out, study.y)
         cut = best_log_odds(expit(slope * held_out + offset))
         patterns = self._patterns(selection, study, slope)
-        used = {item.feature for pattern in patterns for item in pattern.conditions}
-        used_themes = themes.only([name for name in themes.names if THEME_PREFIX + name in used])
-        columns = Columns(used_themes, self._items.phrases_in(selection.conjunctions))
+        columns = Columns(themes, self._items.phrases_in(selection.conjunctions))
         # Half a hundredth keeps every sum of rounded contributions clear of zero.
         base = round(round(slope * selection.intercept + offset - cut, 2) + 0.005, 3)
         return Model(self._settings, feature_version(), columns, patterns, base, slope=1.0, offset=cut)
@@ -131,23 +128,21 @@ class CompactRecipe:
         phrases = self._items.phrases_in(selection.conjunctions)
         written = commonest_wordings(phrases, *self._written) | self._added
         wordings = {phrase_column(phrase): wording for phrase, wording in written.items()}
-        supports = count_support(study.match(selection.conjunctions), study.y).tolist()
+        supports = (study.match(selection.conjunctions).T @ np.eye(2)[study.y]).astype(int).tolist()
+        totals = np.bincount(study.y).tolist()
         contributions = (slope * selection.contributions).round(2).tolist()
         patterns = []
         for conjunction, support, contribution in zip(
             selection.conjunctions, supports, contributions, strict=True
         ):
             conditions = self._items.conditions(conjunction)
-            shares = dict(zip(LABELS, support, strict=True))
-            patterns.append(ModelPattern(conditions, sentence(conditions, wordings), shares, contribution))
+            patterns.append(ModelPattern.counted(conditions, contribution, support, totals, wordings))
         return strongest_first([pattern for pattern in patterns if pattern.contribution])
 
 
 def _theme_examples(kinds: list[str], own_themes: dict[str, list[str]]) -> dict[str, np.ndarray]:
     """Each theme's places among the examples. An admin's theme with a shipped name adds to that theme."""
-    places = {
-        name: np.flatnonzero(np.isin(kinds, theme["kinds"])) for name, theme in shipped_themes().items()
-    }
+    places = {name: np.flatnonzero(np.isin(kinds, theme.kinds)) for name, theme in THEMES.items()}
     start = len(kinds)
     for name, sentences in own_themes.items():
         own = np.arange(start, start + len(sentences))

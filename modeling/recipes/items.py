@@ -12,12 +12,13 @@ from modeling.recipes.columns import phrase_column
 from modeling.recipes.phrases import Phrase
 from modeling.recipes.search import Conjunction
 from modeling.recipes.vocabulary import (
-    INTER_WORDINGS,
     PRESENT,
+    THEME_LEVELS,
     THEME_PREFIX,
+    TONE_LEVELS,
+    TONES,
     banned_families,
     family,
-    theme_levels,
 )
 
 # “Send them back” and “get out” are mostly small words, and say a great deal.
@@ -40,9 +41,9 @@ class Items:
 
     def __init__(self, theme_names: list[str], phrases: list[Phrase], banned_patterns: list[str]) -> None:
         self._columns = [*NAMES, *(THEME_PREFIX + name for name in theme_names)]
-        self.graded = [Item._make(condition) for condition in INTER_WORDINGS]
+        self.graded = [Item(name, ">", level) for name in TONES for level in TONE_LEVELS]
         self.graded += [
-            Item(THEME_PREFIX + name, ">", level) for name in theme_names for level in theme_levels(name)
+            Item(THEME_PREFIX + name, ">", level) for name in theme_names for level in THEME_LEVELS
         ]
         self.phrases = phrases
         self._banned = banned_families(banned_patterns)

@@ -12,45 +12,23 @@ import orjson
 from scipy import sparse
 from scipy.special import expit
 
+from modeling.errors import OutdatedModel
 from modeling.features import PostFeatures, extract, feature_version
-from modeling.patterns import Item, Matcher
+from modeling.patterns import Matcher
 from modeling.recipes.columns import Columns
+from modeling.recipes.model_pattern import ModelPattern
 from modeling.recipes.settings import LABELS, Settings
-from modeling.recipes.vocabulary import is_phrase, pattern_key, technical
+from modeling.recipes.vocabulary import THEME_LEVELS, is_phrase
 
 FORMAT = "xenoweb-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CHUNK_POSTS = 4096
+# Format 1 opens with its patterns and figures, but nothing computes the columns that they test.
+NO_COLUMNS = Columns()
 
 
 class UnknownFormat(ValueError):
     """The file is not a model that this version of Xenoweb can read."""
-
-
-@dataclass(frozen=True)
-class ModelPattern:
-    conditions: tuple[Item, ...]
-    sentence: str
-    # Shares of the study's posts. Both are 0 for a pattern that only counterexamples taught.
-    support: dict[str, float]
-    contribution: float
-
-    @cached_property
-    def key(self) -> str:
-        """The same for the same pattern in every version."""
-        return pattern_key(self.conditions)
-
-    @cached_property
-    def items(self) -> list[str]:
-        return [technical(condition) for condition in self.conditions]
-
-    @property
-    def label(self) -> str:
-        return LABELS[self.contribution > 0]
-
-    @property
-    def only_in_counterexamples(self) -> bool:
-        return not any(self.support.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +39,7 @@ class Prediction:
     reason: str  # why there is no label, or empty
     patterns: list[int]  # places in Model.patterns, strongest first
     spans: list[tuple[int, int, int]]  # start and end in the original text, and the pattern's place
+    themes: list[str]  # those that the post shows, whether or not they vote
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +60,17 @@ class Model:
         """The score above which the label is xenophobic."""
         return float(expit(self.offset))
 
+    @property
+    def theme_names(self) -> list[str]:
+        return self.columns.themes.names
+
+    def theme_scores(self, features: Sequence[PostFeatures]) -> np.ndarray:
+        """Posts × `theme_names`: the chance that the post shows the theme."""
+        self._check_features()
+        return self.columns.themes.score(features)
+
     def predict_texts(self, texts: Sequence[str]) -> list[Prediction]:
-        if self.feature_version != feature_version():
-            raise ValueError(
-                f"This model learned from features of version {self.feature_version}, and this installation "
-                f"computes version {feature_version()}. Retrain it, or use the Xenoweb that trained it."
-            )
+        self._check_features()
         return self.predict(extract(texts))
 
     def predict(self, features: Sequence[PostFeatures]) -> list[Prediction]:
@@ -100,6 +84,13 @@ class Model:
     def scores(self, margins: np.ndarray) -> np.ndarray:
         return expit(self.slope * margins + self.offset)
 
+    def _check_features(self) -> None:
+        if self.columns is NO_COLUMNS or self.feature_version != feature_version():
+            raise OutdatedModel(
+                "This model was trained by another release of Xenoweb, which read posts differently. "
+                "Retrain its study and download the new version, or use the release that trained it."
+            )
+
     def _predict_chunk(self, posts: Sequence[PostFeatures]) -> list[Prediction]:
         matches, places = self._match(posts)
         margins = self._margins(matches)
@@ -107,11 +98,14 @@ class Model:
         numbers = matches.indices.tolist()
         voters = [numbers[start:end] for start, end in pairwise(matches.indptr.tolist())]
         phrases = self._phrases_of_patterns
+        shown = self.theme_scores(posts) > THEME_LEVELS[0]
 
         predictions = []
-        for post, (is_xenophobic, score), voted, found in zip(posts, verdicts, voters, places, strict=True):
+        for post, (is_xenophobic, score), voted, found, shows in zip(
+            posts, verdicts, voters, places, shown, strict=True
+        ):
             if post.unusable:
-                predictions.append(Prediction(None, None, self.base, post.unusable, [], []))
+                predictions.append(Prediction(None, None, self.base, post.unusable, [], [], []))
                 continue
             spans = [
                 (start, end, number)
@@ -119,10 +113,12 @@ class Model:
                 for column in phrases[number]
                 for start, end in found.get(column, ())
             ]
-            predictions.append(Prediction(LABELS[is_xenophobic], score, self.base, "", voted, spans))
+            themes = [self.theme_names[number] for number in np.flatnonzero(shows)]
+            predictions.append(Prediction(LABELS[is_xenophobic], score, self.base, "", voted, spans, themes))
         return predictions
 
     def _match(self, posts: Sequence[PostFeatures]) -> tuple[sparse.csr_array, list[dict]]:
+        self._check_features()
         table, places = self.columns.read(posts)
         matches = self._matcher.match(table, self.columns.names)
         matches.sort_indices()
@@ -155,15 +151,7 @@ class Model:
             "base": self.base,
             "slope": self.slope,
             "offset": self.offset,
-            "patterns": [
-                {
-                    "sentence": pattern.sentence,
-                    "conditions": [list(item) for item in pattern.conditions],
-                    "support": pattern.support,
-                    "contribution": pattern.contribution,
-                }
-                for pattern in self.patterns
-            ],
+            "patterns": [pattern.to_dict() for pattern in self.patterns],
             "columns": self.columns.to_dict(),
         }
         return orjson.dumps(stored).decode()
@@ -176,10 +164,10 @@ class Model:
             raise UnknownFormat(f"This is not a Xenoweb model: it is not JSON ({error}).") from error
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             raise UnknownFormat("This JSON is not a Xenoweb model.")
-        if stored.get("format_version") != FORMAT_VERSION:
+        if stored.get("format_version") not in (1, FORMAT_VERSION):
             raise UnknownFormat(
                 f"This model is stored in format {stored.get('format_version')}, and this version of Xenoweb "
-                f"reads only format {FORMAT_VERSION}."
+                f"reads formats 1 and {FORMAT_VERSION}."
             )
         try:
             return cls._from_dict(stored)
@@ -192,28 +180,15 @@ class Model:
 
     @classmethod
     def _from_dict(cls, stored: dict) -> Self:
-        patterns = [
-            ModelPattern(
-                tuple(Item(*condition) for condition in pattern["conditions"]),
-                pattern["sentence"],
-                pattern["support"],
-                pattern["contribution"],
-            )
-            for pattern in stored["patterns"]
-        ]
         return cls(
             settings=Settings(**stored["settings"]),
             feature_version=stored["feature_version"],
-            columns=Columns.from_dict(stored["columns"]),
-            patterns=patterns,
+            columns=Columns.from_dict(stored["columns"]) if stored["format_version"] > 1 else NO_COLUMNS,
+            patterns=[ModelPattern.from_dict(pattern) for pattern in stored["patterns"]],
             base=stored["base"],
             slope=stored["slope"],
             offset=stored["offset"],
         )
-
-
-def strongest_first(patterns: Sequence[ModelPattern]) -> list[ModelPattern]:
-    return sorted(patterns, key=lambda pattern: -abs(pattern.contribution))
 
 
 def _chunks(posts: Sequence[PostFeatures]) -> list[Sequence[PostFeatures]]:

@@ -1,29 +1,29 @@
 """The published recipe: 37 INTER features and PBC4cip with 15 trees."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from modeling.evaluation.folds import splits, stratified_folds
-from modeling.features import PostFeatures, extract, feature_version
+from modeling.features import extract, feature_version
 from modeling.features.inter import inter_table
 from modeling.features.keywords import mine_keywords
 from modeling.patterns import PBC4cip
 from modeling.recipes.calibration import calibrate
 from modeling.recipes.columns import Columns
-from modeling.recipes.model import Model, ModelPattern, strongest_first
+from modeling.recipes.material import Material
+from modeling.recipes.model import Model
+from modeling.recipes.model_pattern import ModelPattern, strongest_first
 from modeling.recipes.phrases import contains_any
-from modeling.recipes.settings import LABELS, Settings
-from modeling.recipes.vocabulary import banned_families, family, sentence
+from modeling.recipes.settings import Settings
+from modeling.recipes.vocabulary import banned_families, family
 
 TREES = 15
 _CALIBRATION_FOLDS = 3
 
 
 class PaperRecipe:
-    def __init__(self, posts: Sequence[PostFeatures], y: np.ndarray, settings: Settings) -> None:
-        self._posts = posts
-        self._y = y
+    def __init__(self, material: Material, settings: Settings) -> None:
+        self._posts = material.posts
+        self._y = material.y
         self._settings = settings
         self._added = _cleaned(settings.added_phrases)
         self._banned = {tuple(phrase.split()) for phrase in _cleaned(settings.banned_phrases)}
@@ -37,12 +37,13 @@ class PaperRecipe:
         slope, offset = calibrate(matches @ self._contributions(forest), self._y[rows[held_out]])
 
         keywords, forest = self._grow(rows)
+        totals = np.bincount(self._y[rows]).tolist()
         patterns = [
-            ModelPattern(
+            ModelPattern.counted(
                 pattern.items,
-                sentence(pattern.items, {}),
-                {label: pattern.support[number] for number, label in enumerate(LABELS)},
                 contribution,
+                [round(pattern.support[number] * total) for number, total in enumerate(totals)],
+                totals,
             )
             for pattern, contribution in zip(
                 forest.patterns_, self._contributions(forest).tolist(), strict=True

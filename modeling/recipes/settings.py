@@ -16,6 +16,8 @@ MIN_LABELS_PER_CLASS = 5
 MIN_THEME_EXAMPLES = 3
 MAX_THEME_EXAMPLES = 2000
 MAX_ADDED_PHRASES = 100
+# The teacher reads no more unlabelled posts than this, so that a retrain does not grow with the corpus.
+MAX_UNLABELLED = 8000
 
 
 @dataclass(frozen=True)

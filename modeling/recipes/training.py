@@ -1,27 +1,29 @@
 """Train a model of either recipe, and cross-validate it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
-from modeling.errors import TooFewLabels
 from modeling.evaluation.folds import FOLD_COUNT, stratified_folds
 from modeling.features import PostFeatures
-from modeling.features.cleaning import cleaning_counts, kept_rows
+from modeling.features.cleaning import cleaning_counts
 from modeling.recipes.compact import CompactRecipe
+from modeling.recipes.material import Material, OptionThemes, gather
 from modeling.recipes.model import Model
 from modeling.recipes.paper import PaperRecipe
 from modeling.recipes.report import median_voters, probe_results, quality
-from modeling.recipes.settings import LABELS, MIN_LABELS_PER_CLASS, Settings
+from modeling.recipes.settings import Settings
+from modeling.recipes.teacher import Teacher, TeacherInputs
 
 # Steps done, steps in all, and what comes next.
 Progress = Callable[[int, int, str], None]
 
-_VOTER_SAMPLE = 5000
+_VOTER_SAMPLE = 2000
 # The matrices are small. Extra threads only wait for each other, for minutes on a busy machine.
 _on_one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
@@ -29,20 +31,28 @@ _on_one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 @dataclass(frozen=True, eq=False)
 class Training:
     model: Model
+    teacher: Teacher
     # For every input row, from a model that saw neither it nor a twin: the score, and 1 or 0.
     out_of_fold: np.ndarray
     out_of_fold_labels: np.ndarray
+    measured: np.ndarray  # the input rows that the report counts: one of each set of usable twins
     report: dict[str, Any]
 
 
 @_on_one_thread
 def fit(
-    features: Sequence[PostFeatures], y: ArrayLike, settings: Settings, *, texts: Sequence[str] | None = None
+    features: Sequence[PostFeatures],
+    y: ArrayLike,
+    settings: Settings,
+    *,
+    texts: Sequence[str] | None = None,
+    unlabelled: Sequence[PostFeatures] = (),
+    weights: ArrayLike | None = None,
+    option_themes: OptionThemes | None = None,
 ) -> Model:
     """The model that `train` gives, without cross-validation."""
-    y = np.asarray(y, dtype=int)
-    kept = _training_rows(features, y)
-    return _recipe(features, y, settings, texts).fit(kept)
+    material = gather(features, y, texts, weights, option_themes, unlabelled)
+    return _recipe(material, settings).fit(np.arange(len(material.y)))
 
 
 @_on_one_thread
@@ -53,74 +63,57 @@ def train(
     progress: Progress | None = None,
     *,
     texts: Sequence[str] | None = None,
+    unlabelled: Sequence[PostFeatures] = (),
+    weights: ArrayLike | None = None,
+    option_themes: OptionThemes | None = None,
 ) -> Training:
     """Fit a model to all labels, and measure the recipe on five folds. `y` is 1 for xenophobic.
 
-    With the posts' `texts`, patterns quote phrases as the posts write them and not as lemmas.
+    With the posts' `texts`, patterns quote phrases as the posts write them and not as lemmas. The teacher
+    carries the labels to the `unlabelled` posts. `weights` say how many of the study's posts each labelled
+    one stands for, so that the figures and the threshold are those of the study.
     """
     announce = progress or (lambda *_: None)
     steps = FOLD_COUNT + 2
-    y = np.asarray(y, dtype=int)
-    kept = _training_rows(features, y)
+    material = gather(features, y, texts, weights, option_themes, unlabelled)
     announce(0, steps, "Finding patterns")
-    recipe = _recipe(features, y, settings, texts)
-    model = recipe.fit(kept)
+    recipe = _recipe(material, settings)
+    everything = np.arange(len(material.y))
+    model = recipe.fit(everything)
 
-    folds = _folds_with_twins(features, y, kept, settings.seed)
-    scores, labels = np.empty(len(y)), np.empty(len(y), dtype=int)
+    folds = stratified_folds(material.y, seed=settings.seed)
+    # A post that training leaves out goes with its twin, if it has one.
+    by_text = {post.cleaned: fold for post, fold in zip(material.posts, folds, strict=True)}
+    input_folds = np.array([by_text.get(post.cleaned, 0) for post in features])
+    scores, labels = np.empty(len(features)), np.empty(len(features), dtype=int)
+    found: Counter[str] = Counter()
     for fold in range(FOLD_COUNT):
         announce(1 + fold, steps, f"Testing on unseen posts, part {fold + 1} of {FOLD_COUNT}")
-        fold_model = recipe.fit(kept[folds[kept] != fold])
-        held_out = np.flatnonzero(folds == fold)
+        fold_model = recipe.fit(everything[folds != fold])
+        held_out = np.flatnonzero(input_folds == fold)
         margins = fold_model.margins([features[row] for row in held_out.tolist()])
         scores[held_out], labels[held_out] = fold_model.scores(margins), margins > 0
+        found.update({pattern.address for pattern in fold_model.patterns})
 
     announce(steps - 1, steps, "Measuring")
-    sample = np.random.default_rng(settings.seed).permutation(kept)[:_VOTER_SAMPLE]
+    model = replace(model, patterns=[replace(one, folds=found[one.address]) for one in model.patterns])
+    rows = material.rows
     report = {
-        **quality(y[kept], labels[kept], scores[kept], settings.seed),
+        **quality(material.y, labels[rows], scores[rows], settings.seed, material.weights),
+        "weighted": material.weights is not None,
+        "languages": [],
+        "themes": [],
+        "additions": [],
         "probes": probe_results(model),
-        "cleaning": cleaning_counts(y, kept),
+        "cleaning": cleaning_counts(np.asarray(y), rows),
+        "unlabelled": len(material.unlabelled),
         "patterns": len(model.patterns),
-        "median_voters": median_voters(model, [features[row] for row in sample]),
+        "median_voters": median_voters(model, material.posts[:_VOTER_SAMPLE]),
         "threshold": model.threshold,
     }
-    return Training(model, scores, labels, report)
+    teacher = TeacherInputs([*material.posts, *material.unlabelled]).fit(everything, material.y)
+    return Training(model, teacher, scores, labels, np.sort(rows), report)
 
 
-def _recipe(
-    features: Sequence[PostFeatures], y: np.ndarray, settings: Settings, texts: Sequence[str] | None
-) -> CompactRecipe | PaperRecipe:
-    if settings.recipe == "paper":
-        return PaperRecipe(features, y, settings)
-    return CompactRecipe(features, y, settings, texts)
-
-
-def _training_rows(features: Sequence[PostFeatures], y: np.ndarray) -> np.ndarray:
-    """The usable posts, with one of each set that is identical after cleaning."""
-    if y.shape != (len(features),) or not np.isin(y, (0, 1)).all():
-        raise ValueError("Training needs one label for each post: 1 for xenophobic, 0 for non-xenophobic.")
-    usable = np.flatnonzero([not post.unusable for post in features])
-    kept = usable[kept_rows([features[row].cleaned for row in usable.tolist()], y[usable])]
-    counts = np.bincount(y[kept], minlength=2)
-    if counts.min() < MIN_LABELS_PER_CLASS:
-        left_out = len(y) - len(kept)
-        note = (
-            f" That leaves out {left_out:,} that repeat another or have no usable English."
-            if left_out
-            else ""
-        )
-        raise TooFewLabels(
-            f"Training needs at least {MIN_LABELS_PER_CLASS} posts with each label, and has "
-            f"{counts[1]:,} {LABELS[1]} and {counts[0]:,} {LABELS[0]}.{note}"
-        )
-    return kept
-
-
-def _folds_with_twins(
-    features: Sequence[PostFeatures], y: np.ndarray, kept: np.ndarray, seed: int
-) -> np.ndarray:
-    """Every row's fold. A post that training leaves out goes with its twin, if it has one."""
-    folds = stratified_folds(y[kept], seed=seed)
-    by_text = {features[row].cleaned: fold for row, fold in zip(kept, folds, strict=True)}
-    return np.array([by_text.get(post.cleaned, 0) for post in features])
+def _recipe(material: Material, settings: Settings) -> CompactRecipe | PaperRecipe:
+    return (PaperRecipe if settings.recipe == "paper" else CompactRecipe)(material, settings)

@@ -11,7 +11,7 @@ import pytest
 
 from modeling.errors import TooFewLabels
 from modeling.evaluation import experiment
-from modeling.evaluation.cells import CELLS, FORMAT_VERSION, METRICS, REPRESENTATIONS
+from modeling.evaluation.cells import CELLS, FORMAT_VERSION, METRICS, REPRESENTATIONS, available_cells
 from modeling.evaluation.experiment import run_cell, search_trees
 from modeling.evaluation.figures import box_plots_svg, scatter_svg, tree_search_svg
 from modeling.evaluation.rusboost import RUSBoost
@@ -50,7 +50,7 @@ def result_of(representation, classifier, values, fold_kind="stratified"):
     }
 
 
-@pytest.mark.parametrize("cell", CELLS, ids=lambda cell: cell.name)
+@pytest.mark.parametrize("cell", available_cells(), ids=lambda cell: cell.name)
 def test_every_cell_learns_an_easy_study(cell):
     result = run_cell(*make_posts(60), *cell)
     assert len(result["folds"]) == 5
@@ -121,7 +121,7 @@ def test_boosting_learns_a_slope_better_than_its_first_tree():
     assert ten > one + 0.04
 
 
-def test_the_tree_search_stops_before_the_first_loss_of_over_one_percent():
+def test_the_tree_search_finds_the_smallest_forest_within_one_percent():
     posts, y = make_posts(60, telling=0.7)
     search = search_trees(posts, y)
     accuracy, fewest = search["balanced_accuracy"], search["fewest_trees"]
@@ -129,8 +129,22 @@ def test_the_tree_search_stops_before_the_first_loss_of_over_one_percent():
     assert len(accuracy) == 150
     assert accuracy[14] == pytest.approx(mean(run_cell(posts, y, "inter", "pbc4cip")))
     assert fewest > 1
-    assert min(accuracy[fewest - 1 :]) >= 0.99 * accuracy[-1] > accuracy[fewest - 2]
+    assert accuracy[fewest - 1] >= 0.99 * accuracy[-1] > max(accuracy[: fewest - 1])
     assert f"within 1% of 150: {fewest}" in tree_search_svg(search)
+
+
+def test_the_plot_of_a_stored_search_is_not_misled_by_a_dip_in_a_larger_forest():
+    search = {"balanced_accuracy": [0.6, 0.8, 0.8, 0.7, 0.8], "most_trees": 5, "fewest_trees": 5}
+    assert "within 1% of 5: 2" in tree_search_svg(search)
+
+
+def test_without_gensim_only_the_word2vec_cells_are_unavailable(monkeypatch):
+    for module in ("gensim", "gensim.models"):
+        monkeypatch.setitem(sys.modules, module, None)
+    assert {cell.representation for cell in set(CELLS) - set(available_cells())} == {"word2vec"}
+    with pytest.raises(ValueError, match="need gensim"):
+        run_cell(*make_posts(60), "word2vec", "knn")
+    assert run_cell(*make_posts(60), "bow", "knn")["folds"]
 
 
 def test_the_summary_ranks_the_cells_that_succeeded_and_names_the_rest():

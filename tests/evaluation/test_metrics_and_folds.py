@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn import metrics
 
 from modeling.evaluation.folds import dob_scv_folds, splits, stratified_folds
-from modeling.evaluation.metrics import bootstrap_intervals, confusion, measure
+from modeling.evaluation.metrics import confusion, intervals, measure, share_interval
 
 
 def noisy_scores(count):
@@ -33,8 +33,34 @@ def test_the_interval_of_recall_is_as_wide_as_the_binomial_one():
     y, scores = noisy_scores(1000)
     recall = measure(y, scores > 0.5, scores)["recall"]
     margin = 1.96 * np.sqrt(recall * (1 - recall) / y.sum())
-    interval = bootstrap_intervals(y, scores > 0.5, scores)["recall"]
+    interval = intervals(y, scores > 0.5, scores)["recall"]
     assert interval == pytest.approx((recall - margin, recall + margin), abs=0.01)
+
+
+def test_a_weight_counts_as_so_many_copies():
+    y, scores = noisy_scores(200)
+    weights = np.arange(200) % 4
+    copies = np.repeat(np.arange(200), weights)
+    assert measure(y, scores > 0.5, scores, weights) == pytest.approx(
+        measure(y[copies], scores[copies] > 0.5, scores[copies])
+    )
+
+
+def test_unequal_weights_widen_an_interval():
+    y, scores = noisy_scores(400)
+    plain, weighted = (
+        np.ptp(intervals(y, scores > 0.5, scores, weights=weights)["f1"])
+        for weights in (None, np.where(np.arange(400) % 10, 1, 50))
+    )
+    assert weighted > 1.5 * plain
+
+
+def test_ten_posts_without_an_error_are_no_certainty():
+    y = np.arange(10) % 2
+    for low, high in intervals(y, y, y).values():
+        assert 0.5 < low < 0.8
+        assert high == 1
+    assert share_interval(5, 5) == pytest.approx((0.621, 1), abs=0.001)
 
 
 def test_measuring_one_class_is_refused():

@@ -3,7 +3,7 @@ import pytest
 from modeling.features import extract
 from modeling.recipes import Model, Settings
 from modeling.recipes.shipped import counterexamples
-from modeling.recipes.vocabulary import family, pattern_key, sentence, shipped_themes
+from modeling.recipes.vocabulary import THEMES, clauses_of, family, pattern_key, sentence
 
 
 def all_items(model):
@@ -39,7 +39,10 @@ def test_a_banned_pattern_does_not_return_at_another_threshold(small_study, eith
 def test_a_key_ignores_the_order_of_items_and_tells_thresholds_apart():
     angry, very_angry, says = ("anger", ">", 0.5), ("anger", ">", 0.8), ('"send they back"', ">", 0.5)
     assert pattern_key([angry, says]) == pattern_key([says, angry]) != pattern_key([says, very_angry])
-    assert sentence([angry, says], {says[0]: "send them back"}) == "says “send them back” and sounds angry"
+    assert (
+        sentence(clauses_of([angry, says], {says[0]: "send them back"}))
+        == "says “send them back” and sounds angry"
+    )
 
 
 def test_a_theme_of_three_sentences_recognises_its_subject_in_other_words(small_study):
@@ -67,7 +70,7 @@ def test_a_theme_of_three_sentences_recognises_its_subject_in_other_words(small_
 
 
 def test_every_shipped_theme_has_examples_and_every_example_a_theme():
-    kinds = {kind for theme in shipped_themes().values() for kind in theme["kinds"]}
+    kinds = {kind for theme in THEMES.values() for kind in theme.kinds}
     assert kinds == set(counterexamples().kinds)
 
 

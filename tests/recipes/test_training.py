@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -49,7 +50,8 @@ def test_progress_rises_step_by_step(training, steps):
 
 
 def test_the_same_seed_gives_the_same_model_with_or_without_cross_validation(training, noisy_study):
-    assert noisy_study.fit().to_json() == training.model.to_json()
+    patterns = [replace(pattern, folds=None) for pattern in training.model.patterns]
+    assert noisy_study.fit().to_json() == replace(training.model, patterns=patterns).to_json()
 
 
 def test_random_labels_are_reported_as_no_better_than_chance(small_study):
