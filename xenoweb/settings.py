@@ -204,6 +204,7 @@ PERIODIC_TASKS: list[str] = [
     "annotation.deleting.actions.retry_failed_deletions",
     "annotation.batches.upkeep.store_columns_when_due",
     "modeling.site.schedule.retrain_when_due",
+    "modeling.site.schedule.retrain_after_upgrade",
     "modeling.site.schedule.score_when_due",
     "modeling.site.schedule.tidy_when_due",
 ]

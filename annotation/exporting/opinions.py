@@ -3,6 +3,7 @@
 from annotation.errors import Conflict, Refused
 from annotation.exporting.rows import Row
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Study, Suggestion, SuggestionPattern
+from annotation.posts.explanation import reason_in_words
 
 
 class Opinions:
@@ -37,7 +38,7 @@ class Opinions:
             "label": suggestion.label or None,
             "score": suggestion.score,
             "base": suggestion.base,
-            "reason": suggestion.reason,
+            "reason": reason_in_words(suggestion.reason),
             "patterns": sorted(voters, key=strength, reverse=True),
             "learned_from": learned_from,
             # An opinion on a post that the model never saw is held out as it is.

@@ -76,7 +76,10 @@ class Suggestion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["post", "version"], name="one_opinion_for_a_version")]
-        indexes = [models.Index(fields=["held_out_score"], name="suggestion_by_doubt")]
+        indexes = [
+            models.Index(fields=["held_out_score"], name="suggestion_by_doubt"),
+            models.Index(fields=["score"], name="suggestion_by_score"),
+        ]
 
     @property
     def pattern_numbers(self) -> list[int]:

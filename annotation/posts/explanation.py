@@ -6,6 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from django.conf import settings
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy
+
 from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
 from annotation.models.posts import REVIEWED_OR_IMPORTED
@@ -13,6 +17,26 @@ from annotation.models.posts import REVIEWED_OR_IMPORTED
 SHOWN_ON_EACH_SIDE = 3
 MAX_WEAKER = 20
 MAX_DECIMALS = 8
+MAX_QUOTED = 4
+# Longer than this, a text would push the verdict off the screen.
+LONG_TEXT = 600
+
+# Why the model has no opinion, by the code in `Suggestion.reason`.
+NO_OPINION = {
+    "no-words": gettext_lazy("The post has no words to judge."),
+    "too-long": gettext_lazy("The post is too long for the model to read."),
+    "other-language": gettext_lazy("The post seems to be in a language that this model cannot read."),
+}
+
+
+def reason_in_words(code: str) -> str:
+    """Release 0.1.0 stored the sentence itself."""
+    return str(NO_OPINION.get(code, code))
+
+
+def sentence_of(pattern: SuggestionPattern) -> str:
+    """In the reader's language, where the pattern was stored as codes."""
+    return import_string(settings.PATTERN_WORDING)(pattern.clauses) if pattern.clauses else pattern.sentence
 
 
 @dataclass(frozen=True)
@@ -37,10 +61,20 @@ class Reason:
     def contribution(self) -> float:
         return sum(pattern.contribution for pattern in self.patterns)
 
+    @property
+    def sentence(self) -> str:
+        return sentence_of(self.pattern)
+
+    @property
+    def tone(self) -> str:
+        return "for" if self.contribution > 0 else "against"
+
 
 @dataclass(frozen=True)
 class Line(Reason):
     points: Decimal
+    # The words of the post that it rests on, but for those that its sentence quotes already.
+    words: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,6 +92,14 @@ class Explanation:
     rest: Decimal
     total: Decimal
     similar: list[Post] = field(default_factory=list)
+
+    @property
+    def reason(self) -> str:
+        return reason_in_words(self.suggestion.reason)
+
+    @property
+    def verdict_first(self) -> bool:
+        return sum(len(segment.text) for segment in self.segments) > LONG_TEXT
 
     @property
     def strength(self) -> str:
@@ -87,18 +129,27 @@ def explain(
     def points(value: float) -> Decimal:
         return round(Decimal(value), decimals)
 
-    lines = [Line(reason.patterns, points(reason.contribution)) for reason in shown]
+    def places(reason: Reason) -> list[tuple[int, int]]:
+        numbers = {pattern.number for pattern in reason.patterns}
+        return sorted({(start, end) for start, end, number in suggestion.spans if number in numbers})
+
+    def line(reason: Reason) -> Line:
+        quoted = reason.pattern.sentence.casefold()
+        found = dict.fromkeys(text[start:end] for start, end in places(reason))
+        words = [words for words in found if f"“{words.casefold()}”" not in quoted]
+        return Line(reason.patterns, points(reason.contribution), words[:MAX_QUOTED])
+
+    lines = list(map(line, shown))
     others = [reason for reason in reasons if reason not in shown]
     rest = points(sum(reason.contribution for reason in others))
     base = points(suggestion.base)
-    tones = {reason.pattern.number: "for" if reason.contribution > 0 else "against" for reason in shown}
-    spans = [(start, end, tones[number]) for start, end, number in suggestion.spans if number in tones]
+    spans = [(start, end, reason.tone) for reason in shown for start, end in places(reason)]
     return Explanation(
         suggestion=suggestion,
         patterns=voters,
         segments=split_at(text, spans),
         lines=lines,
-        weaker=[Line(reason.patterns, points(reason.contribution)) for reason in others[:MAX_WEAKER]],
+        weaker=list(map(line, others[:MAX_WEAKER])),
         rest_count=len(others),
         base=base,
         rest=rest,

@@ -65,7 +65,7 @@ class PatternVoteSerializer(serializers.Serializer[Any]):
 class ExplanationSerializer(serializers.Serializer[Explanation]):
     label = VerdictField(source="suggestion.label")  # type: ignore[assignment]
     score = serializers.FloatField(source="suggestion.score", allow_null=True)
-    reason = serializers.CharField(source="suggestion.reason", help_text="Why there is no opinion.")
+    reason = serializers.CharField(help_text="Why there is no opinion.")
     model_version = serializers.IntegerField(source="suggestion.version")
     base = serializers.FloatField(source="suggestion.base")
     patterns = PatternVoteSerializer(many=True)

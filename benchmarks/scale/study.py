@@ -12,7 +12,6 @@ from annotation.bulk import chunks, insert_rows
 from annotation.models import Assignment, Batch, Decision, Label, Member, Post, Study, Suggestion, Verdict
 from annotation.people.members import experts_of
 from annotation.posts.state import refresh_states
-from modeling.site.models import Setup
 from xenoweb.demo.study import account
 
 LABELS_FOR_A_POST = 0.1
@@ -42,7 +41,7 @@ def copy_suggestions(study: Study, after: int, originals: int) -> None:
             "ON original.post_id = post.id %% %s + 1 WHERE post.id > %s ORDER BY post.id",
             [originals, originals, after],
         )
-    Setup.objects.write(study, scoring_asked_through=study.last_post_id)
+    Study.objects.filter(id=study.id).update(scored_through=study.last_post_id)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """The paper's experiment as a job, with a part for each cell and one for the tree search."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -13,13 +14,21 @@ from annotation.studies.actions import lock_study
 from modeling.errors import TooFewLabels
 from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell
 from modeling.evaluation.summary import summarise
-from modeling.site import steps
 from modeling.site.labels import examples_of, label_counts, require_labels, training_labels
 from modeling.site.models import Experiment
-from modeling.site.stored_features import prepare_labelled_posts
+from modeling.site.steps import JobState, collect_parts
+from modeling.site.stored_features import read_in_parts
 
 KIND = "experiment"
 TREE_SEARCH = "The search for the fewest trees"
+
+
+@dataclass(kw_only=True)
+class Run(JobState):
+    folds: str
+    # Whether workers have been asked to read the posts, and the id of the row that then holds the labels.
+    prepared: bool = False
+    experiment: int | None = None
 
 
 @transaction.atomic
@@ -37,18 +46,22 @@ def request_experiment(*, study: Study, by: Member | None, folds: str) -> Job:
 
 
 def run_experiment(job: Job) -> dict[str, Any]:
-    if "experiment" not in job.params:
-        steps.collect_parts(job)
-        prepare_labelled_posts(job)
+    run = Run.of(job)
+    if run.experiment is None:
+        collect_parts(job)
         labels = training_labels(job.study)
-        experiment = Experiment.objects.create(
-            study=job.study, folds=job.params["folds"], labels=labels, label_count=len(labels)
-        )
-        steps.remember(job, experiment=experiment.id)
+        if not run.prepared:
+            run.prepared = True
+            run.save(job)
+            read_in_parts(job, [post_id for post_id, _ in labels])
+        run.experiment = Experiment.objects.create(
+            study=job.study, folds=run.folds, labels=labels, label_count=len(labels)
+        ).id
+        run.save(job)
     if not job.parts.exists():
-        parts = [{"experiment": job.params["experiment"], "cell": cell} for cell in [*CELLS, None]]
+        parts = [{"experiment": run.experiment, "cell": cell} for cell in [*CELLS, None]]
         runner.wait_for_parts(job, kind="experiment-part", parts=parts, message="Comparing the methods")
-    return conclude(job)
+    return conclude(job, run.experiment)
 
 
 def run_part(part: Job) -> dict[str, Any]:
@@ -69,7 +82,7 @@ def run_part(part: Job) -> dict[str, Any]:
         raise Refused(str(error)) from error
 
 
-def conclude(job: Job) -> dict[str, Any]:
+def conclude(job: Job, experiment_id: int) -> dict[str, Any]:
     from modeling.evaluation import figures
 
     runner.report(job, "Drawing the figures")
@@ -88,10 +101,10 @@ def conclude(job: Job) -> dict[str, Any]:
     drawn = {"box-plots.svg": figures.box_plots_svg(summary), "scatter.svg": figures.scatter_svg(summary)}
     if search:
         drawn["trees.svg"] = figures.tree_search_svg(search)
-    Experiment.objects.filter(id=job.params["experiment"]).update(
+    Experiment.objects.filter(id=experiment_id).update(
         summary=summary, tree_search=search, failures=failures, figures=drawn, finished_at=timezone.now()
     )
     return {
-        "experiment": job.params["experiment"],
+        "experiment": experiment_id,
         "summary": f"The experiment gave results for {len(results)} of {len(CELLS)} combinations.",
     }

@@ -1,6 +1,8 @@
+from typing import Any
+
 from django import forms
 
-from annotation.models import Verdict
+from annotation.models import Study, Verdict
 from modeling.evaluation.cells import FOLD_KINDS
 from modeling.recipes import RECIPES
 from modeling.recipes.settings import MIN_THEME_EXAMPLES
@@ -22,7 +24,43 @@ class LinesField(forms.CharField):
         return super().clean(value).splitlines()
 
 
-class TrainingForm(forms.ModelForm):
+class UncutField(forms.CharField):
+    """Refuses a text that is too long. Told of the limit, a browser would cut it without a word."""
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class SetupForm(forms.ModelForm):
+    """Saves only what the person changed, so that an old page does not undo a colleague's work."""
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, instance=Setup.objects.of(study))
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        changes = {}
+        for name, value in self.cleaned_data.items():
+            shown = self.data.get(self.add_initial_prefix(name))
+            if shown is None:
+                changes[name] = value
+            elif name in self.changed_data:
+                is_list = isinstance(value, list)
+                changes[name] = merged(value, shown.splitlines(), self.initial[name]) if is_list else value
+        return changes
+
+
+def merged(typed: list[str], shown: list[str], stored: list[str]) -> list[str]:
+    """The stored lines, with those that this person added and without those that they took out."""
+    taken_out = set(shown) - set(typed)
+    return [line for line in stored if line not in taken_out] + [line for line in typed if line not in shown]
+
+
+class TrainingForm(SetupForm):
     recipe = forms.ChoiceField(
         choices=[(name, f"{name.capitalize()}. {description}") for name, description in RECIPES.items()],
         widget=forms.RadioSelect,
@@ -33,7 +71,7 @@ class TrainingForm(forms.ModelForm):
         fields = ("recipe", "retrain_after")
 
 
-class PhrasesForm(forms.Form):
+class PhrasesForm(SetupForm):
     added_phrases = LinesField(
         label="Phrases to consider",
         required=False,
@@ -49,9 +87,14 @@ class PhrasesForm(forms.Form):
         "They are never counted in a figure, and never exported.",
     )
 
+    class Meta:
+        model = Setup
+        fields = ("added_phrases", "banned_phrases", "counterexamples")
+
 
 class ThemeForm(forms.Form):
-    name = forms.CharField(label="Name of the theme", max_length=MAX_THEME_NAME_LENGTH)
+    replaces = forms.CharField(required=False, widget=forms.HiddenInput)
+    name = UncutField(label="Name of the theme", max_length=MAX_THEME_NAME_LENGTH)
     sentences = LinesField(
         label="Example sentences",
         help_text=f"One on each line, at least {MIN_THEME_EXAMPLES}. Ten or more, all varied, work best. "
@@ -73,7 +116,7 @@ class BanForm(forms.Form):
 
 
 class TryForm(forms.Form):
-    text = forms.CharField(
+    text = UncutField(
         label="Text", max_length=MAX_TRIED_LENGTH, widget=forms.Textarea({"rows": 4, "dir": "auto"})
     )
 

@@ -1,13 +1,20 @@
 """The labels that a model learns from."""
 
+import hashlib
+import json
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from importlib.metadata import version as package_version
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 
 from annotation.errors import Refused
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Label, Post, Study, Verdict
-from modeling.site.stored_features import features_of
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Study, Verdict
+from modeling.recipes.settings import MIN_LABELS_PER_CLASS, Settings
+from modeling.site.models import Setup
+from modeling.site.stored_features import current_feature_version, features_of
 
 if TYPE_CHECKING:
     from modeling.features import PostFeatures
@@ -22,9 +29,35 @@ class Examples(NamedTuple):
     y: list[int]
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """Everything that goes into a training."""
+
+    settings: Settings
+    labels: Labels
+
+    @property
+    def post_ids(self) -> list[int]:
+        return [post_id for post_id, _ in self.labels]
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal when the same model would come out. A new release of Xenoweb may bring a better recipe."""
+        inputs = [asdict(self), current_feature_version(), package_version("xenoweb")]
+        return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+
+
+def lesson_of(study: Study, recipe: str) -> Lesson:
+    return Lesson(Setup.objects.of(study).settings(recipe), training_labels(study))
+
+
 def label_counts(study: Study) -> dict[str, int]:
     counted = Post.objects.for_training(study).values_list("label").annotate(Count("id"))
     return dict.fromkeys(Verdict.values, 0) | dict(counted)
+
+
+def require_enough_labels(counts: dict[str, int]) -> None:
+    require_labels(counts, MIN_LABELS_PER_CLASS, "Training")
 
 
 def require_labels(counts: dict[str, int], least: int, purpose: str) -> None:
@@ -46,16 +79,3 @@ def examples_of(labels: Labels) -> Examples:
     features = features_of(list(classes))
     post_ids = [post_id for post_id in classes if post_id in features]
     return Examples(post_ids, [features[id_] for id_ in post_ids], [classes[id_] for id_ in post_ids])
-
-
-def blind_random_labels(study: Study) -> dict[int, int]:
-    """The first blind answer to each post that was drawn at random.
-
-    Not the settled label: changes of mind and reviews come after the model's opinion has been seen.
-    """
-    drawn = Assignment.objects.filter(post=OuterRef("post"), expert=OuterRef("rater"), drawn_at_random=True)
-    blind = Label.objects.of(study).filter(
-        Exists(drawn), model_visible=False, gold=False, value__in=Verdict.values
-    )
-    latest_first = blind.order_by("-id").values_list("post", "value")
-    return {post_id: int(value == XENOPHOBIC) for post_id, value in latest_first}

@@ -14,10 +14,41 @@ from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post
 from modeling.errors import TooFewLabels
 from modeling.features.keywords import mine_keywords
 from modeling.recipes import ModelPattern, Settings, Training, train
-from modeling.site.comparing import quality_by_sample, shortfall
-from modeling.site.labels import Examples, blind_random_labels
+from modeling.site.comparing import shortfall
+from modeling.site.labels import Examples, Lesson, examples_of
 from modeling.site.models import Version, VersionPattern
 from modeling.site.stored_features import language_models
+from modeling.site.versions import can_read
+
+
+def next_version(job: Job, lesson: Lesson, automatic: bool = False) -> tuple[Version, list[dict[str, Any]]]:
+    """The study's next version and the rows of its patterns, not yet saved."""
+    examples = examples_of(lesson.labels)
+    training = learn(job, examples, lesson.settings)
+    latest = Version.objects.of(job.study).first()
+    active = Version.objects.active(job.study)
+    report = dict(training.report)
+    metrics = report.pop("metrics")
+    version = Version(
+        study=job.study,
+        number=latest.number + 1 if latest else 1,
+        recipe=training.model.settings.recipe,
+        feature_version=training.model.feature_version,
+        digest=lesson.digest,
+        label_count=len(examples.y),
+        pattern_count=len(training.model.patterns),
+        automatic=automatic,
+        compared_with=active.number if active else None,
+        metrics=metrics,
+        settings=vars(training.model.settings),
+        keywords=mine_keywords([post.cleaned for post in examples.features], np.array(examples.y)),
+        report=report,
+        learned_from=held_out_results(examples, training),
+        model_json=training.model.to_json(),
+    )
+    # Any model is better than one that can no longer read.
+    version.shortfall = shortfall(version, active) if active and can_read(active) else ""
+    return version, pattern_rows(training.model.patterns)
 
 
 @language_models()
@@ -34,34 +65,6 @@ def learn(job: Job, examples: Examples, settings: Settings) -> Training:
             return train(examples.features, examples.y, settings, progress, texts=texts)
     except TooFewLabels as error:
         raise Refused(str(error)) from error
-
-
-def describe_version(job: Job, examples: Examples, training: Training, digest: str) -> Version:
-    """The study's next version, not yet saved."""
-    latest = Version.objects.of(job.study).first()
-    active = Version.objects.active(job.study)
-    report = dict(training.report)
-    metrics = report.pop("metrics")
-    version = Version(
-        study=job.study,
-        number=latest.number + 1 if latest else 1,
-        recipe=training.model.settings.recipe,
-        feature_version=training.model.feature_version,
-        digest=digest,
-        label_count=len(examples.y),
-        pattern_count=len(training.model.patterns),
-        automatic=job.params["automatic"],
-        compared_with=active.number if active else None,
-        metrics=metrics,
-        settings=vars(training.model.settings),
-        keywords=mine_keywords([post.cleaned for post in examples.features], np.array(examples.y)),
-        report=report,
-        learned_from=held_out_results(examples, training),
-        model_json=training.model.to_json(),
-    )
-    report["samples"] = quality_by_sample(version, blind_random_labels(job.study))
-    version.shortfall = shortfall(version, active) if active else ""
-    return version
 
 
 def held_out_results(examples: Examples, training: Training) -> dict[str, list[Any]]:
@@ -83,6 +86,8 @@ def pattern_rows(patterns: Sequence[ModelPattern]) -> list[dict[str, Any]]:
             "key": pattern.key,
             "items": orjson.dumps(pattern.items).decode(),
             "sentence": pattern.sentence,
+            "clauses": "[]",
+            "evidence": "{}",
             "label": pattern.label,
             "support_xenophobic": pattern.support[XENOPHOBIC],
             "support_other": pattern.support[NON_XENOPHOBIC],

@@ -1,4 +1,5 @@
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -9,6 +10,7 @@ from modeling.evaluation.cells import FOLD_KINDS
 from modeling.recipes import DEFAULT_RECIPE, RECIPES, Settings
 
 RECIPE_CHOICES = {name: name.capitalize() for name in RECIPES}
+LARGE_FIELDS = ("learned_from", "model_json", "teacher_json")
 
 
 class StoredFeatures(models.Model):
@@ -34,6 +36,8 @@ class Setup(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="model_setup")
     recipe = models.CharField(max_length=10, choices=RECIPE_CHOICES, default=DEFAULT_RECIPE)
+    # Empty for the one that suits the posts' languages.
+    reader = models.CharField("languages", max_length=12, blank=True)
     retrain_after = models.PositiveIntegerField(
         "retrain by itself after this many newly labelled posts",
         null=True,
@@ -44,14 +48,15 @@ class Setup(models.Model):
     counterexamples = models.BooleanField("also learn from the built-in example sentences", default=True)
     # A theme's name, and its example sentences.
     themes = models.JSONField(default=dict)
+    # Options of the codebook that are learned as themes, as [question's id, option's id].
+    option_themes = models.JSONField("themes from the codebook", default=list)
     added_phrases = models.JSONField(default=list)
     banned_phrases = models.JSONField(default=list)
     # A pattern's key, and its sentence.
     banned_patterns = models.JSONField(default=dict)
 
-    # These two move when work is asked for, not when it succeeds, so that a failure is not retried for ever.
+    # It moves when training is asked for, not when it succeeds, so that a failure is not retried for ever.
     labels_at_last_request = models.PositiveIntegerField(default=0)
-    scoring_asked_through = models.BigIntegerField(default=0)
     # When the suggestions of the version that was last replaced may be deleted.
     tidy_after = models.DateTimeField(null=True)
 
@@ -68,10 +73,22 @@ class Setup(models.Model):
         )
 
 
+class HeldOut(NamedTuple):
+    """A post's label, and the opinion of a model that had not learned from it. 1 is xenophobic."""
+
+    y: int
+    predicted: int
+    score: float
+
+    @property
+    def right(self) -> bool:
+        return self.y == self.predicted
+
+
 class VersionManager(models.Manager["Version"]):
     def of(self, study: Study) -> models.QuerySet["Version"]:
         """The study's versions, newest first. Their large fields load on first use."""
-        return self.filter(study=study).defer("learned_from", "model_json").order_by("-number")
+        return self.filter(study=study).defer(*LARGE_FIELDS).order_by("-number")
 
     def active(self, study: Study) -> "Version | None":
         return self.of(study).filter(number=study.model_version).first()
@@ -103,11 +120,18 @@ class Version(models.Model):
     # A post that the model cannot read has a null score.
     learned_from = models.JSONField()
     model_json = models.TextField()
+    # It chooses the posts of “least sure” rounds. Release 0.1.0 had none.
+    teacher_json = models.TextField(default="")
 
     objects = VersionManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="version_numbers_differ")]
+
+    def held_out(self) -> dict[int, HeldOut]:
+        """By post id, for the labelled posts that the model could read."""
+        rows = zip(*(self.learned_from[name] for name in ("posts", "y", "predicted", "scores")), strict=True)
+        return {post: HeldOut(y, predicted, score) for post, y, predicted, score in rows if score is not None}
 
 
 class VersionPattern(models.Model):
@@ -119,10 +143,14 @@ class VersionPattern(models.Model):
     key = models.CharField(max_length=64)
     items = models.JSONField()
     sentence = models.TextField()
+    clauses = models.JSONField(default=list)
     label = models.CharField(max_length=14, choices=Verdict)
     support_xenophobic = models.FloatField()
     support_other = models.FloatField()
     contribution = models.FloatField()
+    # The "posts" that it fits and the supports' "intervals", by label, and how many "folds" agree.
+    # Release 0.1.0 kept none of these.
+    evidence = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

@@ -20,20 +20,20 @@ class Reference:
         features = features_of([post_id for post_id, *_ in sample])
         sample = [row for row in sample if row[0] in features and not features[row[0]].unusable]
         self.ids = np.array([post_id for post_id, _, _ in sample])
-        self.fingerprints = np.array([fingerprint for _, fingerprint, _ in sample], dtype=np.int64)
+        self.split_keys = np.array([split_key for _, split_key, _ in sample], dtype=np.int64)
         self.embeddings = np.array([features[post_id].embedding for post_id, _, _ in sample])
         settled_as = np.array([label for _, _, label in sample], dtype=str)
         self.settled_columns = [np.flatnonzero(settled_as == label) for label in Verdict.values]
 
     def compare(
-        self, embeddings: Sequence[np.ndarray], fingerprints: Sequence[int]
+        self, embeddings: Sequence[np.ndarray], split_keys: Sequence[int]
     ) -> list[tuple[list[int], float | None]]:
         """For each post, its similar settled posts, nearest first, and its distance to the nearest label."""
         if not len(self.ids):
-            return [([], None)] * len(fingerprints)
+            return [([], None)] * len(split_keys)
         closeness = np.array(embeddings) @ self.embeddings.T
         novelties = np.maximum(1 - closeness.max(axis=1), 0).tolist()
-        closeness[np.array(fingerprints)[:, np.newaxis] == self.fingerprints] = -np.inf
+        closeness[np.array(split_keys)[:, np.newaxis] == self.split_keys] = -np.inf
         nearest = np.hstack([closest_columns(closeness, columns) for columns in self.settled_columns])
         similar = []
         for row, columns in zip(closeness, nearest, strict=True):
@@ -51,11 +51,11 @@ def closest_columns(closeness: np.ndarray, columns: np.ndarray) -> np.ndarray:
 
 
 def even_sample(study: Study, label: str) -> list[tuple[int, int, str]]:
-    """Rows of id, fingerprint, and the label if it is settled, with one row for each set of near-copies."""
-    # Fingerprints are hashes, so the lowest are a random sample, and the same one for every worker.
-    posts = Post.objects.for_training(study).filter(label=label).order_by("fingerprint", "id")
+    """Rows of id, split_key, and the label if it is settled, with one row for each set of twins."""
+    # The keys are hashes, so the lowest are a random sample, and the same one for every worker.
+    posts = Post.objects.for_training(study).filter(label=label).order_by("split_key", "id")
     rows = {}
-    for post_id, fingerprint, status in posts.values_list("id", "fingerprint", "status")[:MOST_OF_EACH_CLASS]:
-        if status == Status.FINAL or fingerprint not in rows:
-            rows[fingerprint] = (post_id, fingerprint, label if status == Status.FINAL else "")
+    for post_id, split_key, status in posts.values_list("id", "split_key", "status")[:MOST_OF_EACH_CLASS]:
+        if status == Status.FINAL or split_key not in rows:
+            rows[split_key] = (post_id, split_key, label if status == Status.FINAL else "")
     return list(rows.values())

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.db.models.functions import Abs, Greatest
 
 from annotation.access import posts_open_to
-from annotation.models import XENOPHOBIC, Member, Post, Status, Verdict
+from annotation.models import XENOPHOBIC, Member, Post, Status, Study, Verdict
 from annotation.posts.explanation import Segment, split_at
 from modeling.recipes.vocabulary import banned_families, family_in
 from modeling.site.models import Setup, Version, VersionPattern
@@ -35,6 +35,13 @@ def find_patterns(
     if not_in:
         patterns = patterns.exclude(key__in=not_in.patterns.values("key"))
     return patterns.filter(label=label) if label else patterns
+
+
+def pattern_history(study: Study, key: str) -> list[VersionPattern]:
+    """The pattern in each version that has it, at any degree, newest first."""
+    versions = Version.objects.of(study).defer("report", "settings", "keywords")
+    found = VersionPattern.objects.filter(version__study=study, key__startswith=f"{family_in(key)}-")
+    return list(found.order_by("-version__number", "number").prefetch_related(Prefetch("version", versions)))
 
 
 def banned_keys(setup: Setup, patterns: Iterable[VersionPattern]) -> set[str]:

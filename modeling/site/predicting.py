@@ -1,4 +1,4 @@
-"""The active model's opinion on texts that are not stored."""
+"""A model's opinion on texts that are not stored."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 from annotation.access import blind_assignments
 from annotation.errors import Refused
 from annotation.models import Member, Study, Suggestion
-from annotation.posts.explanation import Explanation, explain
-from annotation.posts.identity import fingerprint
+from annotation.posts.explanation import Explanation, explain, reason_in_words
+from annotation.posts.identity import split_key
 from modeling.site.activation import suggestion_patterns
+from modeling.site.sidecar import sidecar
 from modeling.site.stored_features import CHUNK, language_models
-from modeling.site.versions import active_version, load_model
+from modeling.site.versions import active_version, check_features, load_model
 
 if TYPE_CHECKING:
     from annotation.importing.records import Record
@@ -32,17 +33,20 @@ def suggestion_fields(prediction: "Prediction") -> dict[str, Any]:
     }
 
 
-@language_models()
 def try_text(*, by: Member, text: str) -> Explanation:
     version = active_version(by.study)
-    if blind_assignments(by).filter(post__fingerprint=fingerprint(text)).exists():
+    check_features(version)
+    if blind_assignments(by).filter(post__split_key=split_key(text)).exists():
         raise Refused(
             "This post is waiting for your own label. Label it first, and the model's opinion will show."
         )
-    model = load_model(version)
-    (prediction,) = model.predict_texts([text])
-    suggestion = Suggestion(version=version.number, **suggestion_fields(prediction))
-    return explain(text, suggestion, suggestion_patterns(version, number__in=prediction.patterns))
+    told = sidecar.predict(version.model_json, text)
+    suggestion = Suggestion(
+        version=version.number,
+        label=told["label"] or "",
+        **{name: told[name] for name in ("reason", "score", "base", "spans")},
+    )
+    return explain(text, suggestion, suggestion_patterns(version, number__in=told["patterns"]))
 
 
 def predicted_lines(study: Study, records: Iterable["Record"]) -> Iterator[dict[str, Any]]:
@@ -72,4 +76,4 @@ def predicted_line(model: "Model", prediction: "Prediction") -> dict[str, Any]:
             for voter in voters
         ],
     }
-    return line if prediction.label else line | {"reason": prediction.reason}
+    return line if prediction.label else line | {"reason": reason_in_words(prediction.reason)}

@@ -14,7 +14,6 @@ MEANINGS = {
     "recall": "Of the xenophobic posts, the share that the model finds.",
     "roc_area": "How often a xenophobic post scores higher than another post. Guessing scores 0.5.",
 }
-SAMPLES = {"random": "Drawn at random and labelled blind", "rest": "All other posts"}
 UNIT = (0, 1)
 
 
@@ -22,14 +21,6 @@ def metric_rows(metrics: dict[str, Any]) -> list[dict[str, Any]]:
     """In a fixed order, which PostgreSQL's JSON does not keep."""
     return [
         {"title": METRICS[name], "meaning": MEANINGS[name], **metrics[name]} for name in METRICS if metrics
-    ]
-
-
-def sample_rows(version: Version) -> list[dict[str, Any]]:
-    samples = version.report["samples"]
-    return [
-        {"title": title, "posts": samples[name]["posts"], "metrics": metric_rows(samples[name]["metrics"])}
-        for name, title in SAMPLES.items()
     ]
 
 

@@ -10,8 +10,7 @@ from threadpoolctl import threadpool_limits
 from annotation.bulk import chunks, insert_rows, let_others_write
 from annotation.jobs import runner
 from annotation.models import Job, Post, Suggestion
-from modeling.site import steps
-from modeling.site.activation import unscored
+from modeling.recipes.settings import LABELS
 from modeling.site.models import Version
 from modeling.site.neighbours import Reference
 from modeling.site.predicting import suggestion_fields
@@ -22,7 +21,9 @@ from modeling.site.versions import load_model
 def score_part(part: Job) -> dict[str, Any]:
     version = Version.objects.of(part.study).get(number=part.params["version"])
     scorer = Scorer(version)
-    post_ids = steps.in_range_of(part, unscored(part.study, version.number))
+    lacking = Suggestion.objects.lacking(part.study, version.number).order_by("id")
+    in_range = lacking.filter(id__range=(part.params["first"], part.params["last"]))
+    post_ids = list(in_range.values_list("id", flat=True))
     for chunk in chunks(post_ids, CHUNK):
         with threadpool_limits(1):
             rows = scorer.rows_for(chunk)
@@ -39,29 +40,34 @@ class Scorer:
         self.version = version
         self.model = load_model(version)
         self.reference = Reference(version.study)
-        self.held_out = dict(zip(version.learned_from["posts"], version.learned_from["scores"], strict=True))
+        self.held_out = version.held_out()
+        # The model has as good as seen a post whose words are those of one that it learned from.
+        labelled = Post.objects.for_training(version.study).values_list("id", "split_key")
+        self.twins = {key: self.held_out[post_id] for post_id, key in labelled if post_id in self.held_out}
 
     def rows_for(self, post_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
         """Each post's suggestion, as values that are ready for the database."""
         features = features_of(post_ids)
         if not features:
             return {}
-        fingerprints = dict(Post.objects.filter(id__in=post_ids).values_list("id", "fingerprint"))
+        keys = dict(Post.objects.filter(id__in=post_ids).values_list("id", "split_key"))
         predictions = self.model.predict(list(features.values()))
         neighbours = self.reference.compare(
-            [post.embedding for post in features.values()], [fingerprints[post_id] for post_id in features]
+            [post.embedding for post in features.values()], [keys[post_id] for post_id in features]
         )
         rows = {}
         for post_id, prediction, (similar, novelty) in zip(features, predictions, neighbours, strict=True):
             # A post that the model cannot read must not be chosen for a batch as the most unusual one.
             readable = prediction.label is not None
+            held_out = self.held_out.get(post_id) or self.twins.get(keys[post_id]) if readable else None
             rows[post_id] = suggestion_fields(prediction) | {
                 "study": self.version.study_id,
                 "post": post_id,
                 "version": self.version.number,
                 "spans": orjson.dumps(prediction.spans).decode(),
                 "similar": orjson.dumps(similar if readable else []).decode(),
-                "held_out_score": self.held_out.get(post_id, prediction.score) if readable else None,
+                "held_out_score": held_out.score if held_out else prediction.score,
+                "held_out_label": LABELS[held_out.predicted] if held_out else "",
                 "novelty": novelty if readable else None,
             }
         return rows

@@ -64,10 +64,13 @@ def theme_name(typed: str) -> str:
 
 
 @transaction.atomic
-def save_theme(*, by: Member, name: str, sentences: list[str]) -> Setup:
-    """Add a theme, or replace the sentences of the one with this name."""
+def save_theme(*, by: Member, name: str, sentences: list[str], replaces: str = "") -> Setup:
+    """Add a theme. With `replaces`, it takes the place of the theme of that name."""
     setup = locked_setup(by)
-    name = theme_name(name)
+    name, replaces = theme_name(name), theme_name(replaces)
+    setup.themes.pop(replaces, None)
+    if name in setup.themes:
+        raise Refused(f"There is already a theme called “{name}”. Edit that one, or choose another name.")
     sentences = tidy_lines(sentences, "sentence", MAX_SENTENCES, MAX_SENTENCE_LENGTH)
     if len(sentences) < MIN_THEME_EXAMPLES:
         raise Refused(f"A theme needs at least {MIN_THEME_EXAMPLES} different example sentences.")
@@ -75,7 +78,8 @@ def save_theme(*, by: Member, name: str, sentences: list[str]) -> Setup:
     if len(setup.themes) > MAX_THEMES:
         raise Refused(f"A study has at most {MAX_THEMES} themes of its own. Remove one first.")
     setup.save()
-    log_action(by.study, by, f"Saved the theme “{name}”")
+    renamed = f", which was “{replaces}”" if replaces not in ("", name) else ""
+    log_action(by.study, by, f"Saved the theme “{name}”{renamed}")
     return setup
 
 

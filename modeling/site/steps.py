@@ -1,18 +1,24 @@
 """For jobs of several steps, whose handler starts again from the top after each round of parts."""
 
-from typing import Any
-
-from django.db.models import QuerySet
+from dataclasses import asdict, dataclass
+from typing import Self
 
 from annotation.errors import Refused
 from annotation.jobs import runner
-from annotation.models import Job, Post, Status
+from annotation.models import Job
 
 
-def remember(job: Job, **notes: Any) -> None:
-    """Keep notes in `job.params` for the handler's next run."""
-    job.params |= notes
-    runner.update_or_release(job, params=job.params)
+@dataclass(kw_only=True)
+class JobState:
+    """What a job was asked to do and how far it has come. It is kept in `Job.params` between runs."""
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls(**job.params)
+
+    def save(self, job: Job) -> None:
+        job.params = asdict(self)
+        runner.update_or_release(job, params=job.params)
 
 
 def collect_parts(job: Job) -> None:
@@ -21,19 +27,3 @@ def collect_parts(job: Job) -> None:
         raise Refused(failed.error)
     # Or the next round's progress would not start from zero.
     job.parts.all().delete()
-
-
-def id_ranges(posts: QuerySet[Post], size: int) -> list[dict[str, int]]:
-    """Divide the posts into runs of `size`, each given by its first and last id."""
-    ranges = []
-    for position, post_id in enumerate(posts.order_by("id").values_list("id", flat=True).iterator()):
-        if position % size == 0:
-            ranges.append({"first": post_id})
-        ranges[-1]["last"] = post_id
-    return ranges
-
-
-def in_range_of(part: Job, posts: QuerySet[Post]) -> list[int]:
-    # Naming every status lets SQLite use the whole index, and not read all the study's posts for each part.
-    in_range = posts.filter(status__in=Status.values, id__range=(part.params["first"], part.params["last"]))
-    return list(in_range.order_by("id").values_list("id", flat=True))

@@ -13,7 +13,6 @@ from annotation.jobs import runner
 from annotation.models import Job, Post, Study
 from modeling import features
 from modeling.features.names import NAMES, keyword_column
-from modeling.site import steps
 from modeling.site.models import StoredFeatures, Version
 
 if TYPE_CHECKING:
@@ -37,35 +36,31 @@ def current_feature_version() -> str:
     return features.feature_version()
 
 
-@language_models()
-def fetch_language_models(job: Job) -> None:
-    runner.report(job, "Getting the language models ready. The first time, they have to be downloaded")
-    features.fetch()
-
-
 def lacking_features(posts: QuerySet[Post], version: str) -> QuerySet[Post]:
     return posts.filter(~Exists(StoredFeatures.objects.filter(post=OuterRef("id"), version=version)))
 
 
-def prepare_labelled_posts(job: Job) -> None:
-    """A job's first step: have workers compute the features that its labelled posts lack."""
-    if job.params.get("prepared"):
-        return
-    fetch_language_models(job)
-    lacking = lacking_features(Post.objects.for_training(job.study), current_feature_version())
-    if parts := steps.id_ranges(lacking, POSTS_IN_A_PART):
-        # Stragglers, labelled while the parts run, are left to `features_of`.
-        steps.remember(job, prepared=True)
-        runner.wait_for_parts(job, kind="features", parts=parts, message="Reading the labelled posts")
+@language_models()
+def read_in_parts(job: Job, post_ids: Sequence[int]) -> None:
+    """Have workers compute the features that the posts lack. If there are any, the job waits for them."""
+    runner.report(job, "Getting the language models ready. The first time, they have to be downloaded")
+    features.fetch()
+    lacking = [
+        post_id
+        for chunk in chunks(post_ids, CHUNK)
+        for post_id in lacking_features(
+            Post.objects.filter(id__in=chunk), current_feature_version()
+        ).values_list("id", flat=True)
+    ]
+    if parts := [{"posts": run} for run in chunks(lacking, POSTS_IN_A_PART)]:
+        runner.wait_for_parts(job, kind="features", parts=parts, message="Reading the posts")
 
 
 def compute_part(part: Job) -> dict[str, Any]:
-    lacking = lacking_features(Post.objects.for_training(part.study), current_feature_version())
-    post_ids = steps.in_range_of(part, lacking)
-    for chunk in chunks(post_ids, CHUNK):
+    for chunk in chunks(part.params["posts"], CHUNK):
         runner.report(part, "Reading posts")
         features_of(chunk)
-    return {"posts": len(post_ids)}
+    return {}
 
 
 def features_of(post_ids: Sequence[int]) -> dict[int, "PostFeatures"]:

@@ -1,8 +1,6 @@
-"""Asking for a model, and the job that trains it."""
+"""A retrain, from the request to the switch. `learning` does the arithmetic, which only workers import."""
 
-import hashlib
-import json
-from importlib.metadata import version as package_version
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.db import transaction
@@ -11,16 +9,26 @@ from annotation.jobs import queue
 from annotation.log import log_action
 from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
-from modeling.recipes.settings import MIN_LABELS_PER_CLASS, Settings
-from modeling.site import steps
+from annotation.words import counted
 from modeling.site.activation import LANE, activate
-from modeling.site.labels import Labels, examples_of, label_counts, require_labels, training_labels
+from modeling.site.labels import Lesson, label_counts, lesson_of, require_enough_labels
 from modeling.site.models import Setup, Version
-from modeling.site.stored_features import current_feature_version, prepare_labelled_posts
+from modeling.site.steps import JobState, collect_parts
+from modeling.site.stored_features import read_in_parts
+
+KIND = "train"
 
 
-def require_enough_labels(counts: dict[str, int]) -> None:
-    require_labels(counts, MIN_LABELS_PER_CLASS, "Training")
+@dataclass(kw_only=True)
+class Retrain(JobState):
+    recipe: str
+    # Started by the site itself, with nobody watching.
+    automatic: bool = False
+    # Whether workers have been asked to read the posts.
+    prepared: bool = False
+    # The version that has learned from the present labels, once known, and whether this job made it.
+    version: int | None = None
+    trained: bool = False
 
 
 def request_training(
@@ -32,78 +40,87 @@ def request_training(
     require_enough_labels(counts)
     with transaction.atomic():
         lock_study(study)
-        params = {"recipe": recipe or Setup.objects.of(study).recipe, "automatic": automatic}
+        retrain = Retrain(recipe=recipe or Setup.objects.of(study).recipe, automatic=automatic)
         Setup.objects.write(study, labels_at_last_request=sum(counts.values()))
-        if not_started := study.jobs.filter(
-            kind="train", state=Job.State.QUEUED, attempts=0, params=params
-        ).first():
-            return not_started
-        log_action(study, by, f"Started training with the {params['recipe']} recipe")
+        waiting = study.jobs.filter(kind=KIND, state=Job.State.QUEUED, attempts=0, params=asdict(retrain))
+        if same := waiting.first():
+            return same
+        log_action(study, by, f"Started training with the {retrain.recipe} recipe")
         return queue.enqueue(
-            study=study, kind="train", title="Training the model", by=by, lane=LANE, **params
+            study=study, kind=KIND, title="Training the model", by=by, lane=LANE, **asdict(retrain)
         )
+
+
+def train_model(job: Job) -> dict[str, Any]:
+    collect_parts(job)
+    retrain, versions = Retrain.of(job), Version.objects.of(job.study)
+    if retrain.version is None:
+        lesson = lesson_of(job.study, retrain.recipe)
+        if same := versions.filter(digest=lesson.digest).first():
+            retrain.version = same.number
+            retrain.save(job)
+        else:
+            read_posts(job, retrain, lesson)
+            make_version(job, retrain, lesson)
+
+    version = versions.get(number=retrain.version)
+    was_active = version.number == job.study.model_version
+    # The site never puts a clearly worse version to use by itself, and Retrain does not overrule that.
+    held_back = bool(version.shortfall) and not was_active and (retrain.automatic or version.automatic)
+    if not held_back:
+        activate(job, version)
+    return outcome(version, trained=retrain.trained, was_active=was_active, held_back=held_back)
+
+
+def read_posts(job: Job, retrain: Retrain, lesson: Lesson) -> None:
+    """Only once: `features_of` reads the stragglers that were labelled while the parts ran."""
+    if not retrain.prepared:
+        retrain.prepared = True
+        retrain.save(job)
+        read_in_parts(job, lesson.post_ids)
+
+
+def make_version(job: Job, retrain: Retrain, lesson: Lesson) -> None:
+    from modeling.site import learning
+
+    version, patterns = learning.next_version(job, lesson, automatic=retrain.automatic)
+    with transaction.atomic():
+        retrain.version, retrain.trained = version.number, True
+        retrain.save(job)
+        learning.save_version(version, patterns)
+
+
+def outcome(version: Version, *, trained: bool, was_active: bool, held_back: bool) -> dict[str, Any]:
+    if trained:
+        learned = f"{counted(version.pattern_count, 'pattern')} from {counted(version.label_count, 'post')}"
+        news = f"Version {version.number} learned {learned}."
+    else:
+        news = f"Version {version.number} has these labels and settings already, so there is no new one."
+    standing = (
+        "was not made active" if held_back else f"is {'still' if was_active else 'now'} the active model"
+    )
+    result = {"version": version.number, "trained": trained, "summary": f"{news} It {standing}."}
+    return result | {"warning": version.shortfall} if version.shortfall else result
 
 
 def request_evaluation(*, study: Study, recipe: str | None = None) -> Job:
     """Cross-validate a recipe, and keep no model."""
     require_enough_labels(label_counts(study))
-    recipe = recipe or Setup.objects.of(study).recipe
-    return queue.enqueue(study=study, kind="evaluate", title="Measuring a recipe", by=None, recipe=recipe)
-
-
-def digest_of(labels: Labels, settings: Settings) -> str:
-    # A new release of Xenoweb may bring a better recipe.
-    inputs = [labels, vars(settings), current_feature_version(), package_version("xenoweb")]
-    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
-
-
-def train_model(job: Job) -> dict[str, Any]:
-    steps.collect_parts(job)
-    if "version" not in job.params:
-        find_or_train(job)
-    version = Version.objects.of(job.study).get(number=job.params["version"])
-    trained = job.params["trained"]
-    if trained:
-        learned = f"{version.pattern_count:,} patterns from {version.label_count:,} posts"
-        news = f"Version {version.number} learned {learned}."
-    else:
-        news = f"Nothing has changed since version {version.number} was trained, so there is no new one."
-
-    if job.params["automatic"] and (version.shortfall or not trained):
-        outcome = f"It was not made active. {version.shortfall}" if trained else ""
-    else:
-        activate(job, version)
-        outcome = f"It is the active model. {version.shortfall}" if trained else "It is the active model."
-    return {"version": version.number, "trained": trained, "summary": f"{news} {outcome}".strip()}
-
-
-def find_or_train(job: Job) -> None:
-    """Note in the job which version has learned from the present labels, training one if none has."""
-    labels = training_labels(job.study)
-    settings = Setup.objects.of(job.study).settings(job.params["recipe"])
-    digest = digest_of(labels, settings)
-    if same := Version.objects.of(job.study).filter(digest=digest).first():
-        steps.remember(job, version=same.number, trained=False)
-        return
-    prepare_labelled_posts(job)
-
-    from modeling.site import learning
-
-    examples = examples_of(labels)
-    training = learning.learn(job, examples, settings)
-    version = learning.describe_version(job, examples, training, digest)
-    patterns = learning.pattern_rows(training.model.patterns)
-    with transaction.atomic():
-        steps.remember(job, version=version.number, trained=True)
-        learning.save_version(version, patterns)
+    retrain = Retrain(recipe=recipe or Setup.objects.of(study).recipe)
+    return queue.enqueue(study=study, kind="evaluate", title="Measuring a recipe", by=None, **asdict(retrain))
 
 
 def evaluate_recipe(job: Job) -> dict[str, Any]:
-    steps.collect_parts(job)
-    prepare_labelled_posts(job)
-
     from modeling.site import learning
 
-    examples = examples_of(training_labels(job.study))
-    training = learning.learn(job, examples, Setup.objects.of(job.study).settings(job.params["recipe"]))
-    return {"recipe": job.params["recipe"], "labels": len(examples.y), **training.report}
+    collect_parts(job)
+    retrain = Retrain.of(job)
+    lesson = lesson_of(job.study, retrain.recipe)
+    read_posts(job, retrain, lesson)
+    version, _ = learning.next_version(job, lesson)
+    return {
+        "recipe": version.recipe,
+        "labels": version.label_count,
+        "metrics": version.metrics,
+        **version.report,
+    }

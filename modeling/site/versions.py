@@ -20,8 +20,12 @@ def active_version(study: Study) -> Version:
     return version
 
 
+def can_read(version: Version) -> bool:
+    return version.feature_version == current_feature_version()
+
+
 def check_features(version: Version) -> None:
-    if version.feature_version != current_feature_version():
+    if not can_read(version):
         raise Refused(
             f"Version {version.number} was trained with other language models than the ones installed now, "
             "so it cannot read new text. Retrain to make a version that can."

@@ -65,7 +65,7 @@ RULES = [
         collection-start collection-delete api-collections api-collection api-collection-start
         erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
         release-delete api-release
-        api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start""",
+        api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start model-score""",
     ),
 ]
 ACCESS = {name: (readers, writers) for readers, writers, names in RULES for name in names.split()}

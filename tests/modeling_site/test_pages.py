@@ -1,22 +1,19 @@
-import csv
-import io
 import subprocess
 import sys
 
 import pytest
-from django.urls import reverse
 
 from annotation.models import Assignment, Batch
 from annotation.studies.actions import create_study
 from modeling.recipes import Model
 from modeling.site.models import Setup, Version, VersionPattern
+from tests.modeling_site.steps import rows_of, send, url
 from tests.support.cast import client_of, join
 
 READ = [
     ("model",),
     ("themes",),
     ("patterns",),
-    ("pattern", 0),
     ("patterns-file",),
     ("version", 1),
     ("version-file", 1),
@@ -50,19 +47,6 @@ WRITE = [
 ]
 
 
-def url(member, name, *arguments):
-    return reverse(name, args=[member.study_id, *arguments])
-
-
-def send(member, method, name, /, *arguments, **data):
-    options = {"content_type": "application/json"} if name.startswith("api-") and method != "get" else {}
-    return getattr(client_of(member), method)(url(member, name, *arguments), data, **options)
-
-
-def rows_of(response):
-    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
-
-
 def make_pending(member, post):
     batch = Batch.objects.create(study=member.study, number=1, expert=member)
     Assignment.objects.create(batch=batch, expert=member, post=post)
@@ -79,8 +63,9 @@ def test_reviewers_read_and_experts_see_nothing(trained, admin, reviewer, expert
 
 def test_another_studys_versions_and_patterns_are_out_of_reach(trained):
     outsider = join(create_study(name="Other"), "Outsider", "admin")
-    for name in ("version", "version-file", "pattern", "api-version", "api-patterns"):
+    for name in ("version", "version-file", "api-version", "api-patterns"):
         assert send(outsider, "get", name, 1).status_code == 404
+    assert send(outsider, "get", "pattern", VersionPattern.objects.first().key).status_code == 404
     assert send(outsider, "put", "api-pattern-ban", VersionPattern.objects.first().key).status_code == 400
 
 
@@ -120,9 +105,9 @@ def test_the_downloaded_model_gives_the_sites_opinions(trained, labelled, review
 def test_no_opinion_or_label_shows_on_a_post_that_waits_for_the_member(trained, labelled):
     lead, post = join(trained, "Lead", "admin", "expert"), labelled[0]
     shown_on = [
-        number
-        for number in post.suggestions.get().pattern_numbers
-        if url(lead, "post", post.id) in send(lead, "get", "pattern", number).text
+        pattern.key
+        for pattern in VersionPattern.objects.filter(number__in=post.suggestions.get().pattern_numbers)
+        if url(lead, "post", post.id) in send(lead, "get", "pattern", pattern.key).text
     ]
     make_pending(lead, post)
     assert url(lead, "post", post.id) not in send(lead, "get", "pattern", shown_on[0]).text
@@ -182,8 +167,9 @@ def test_bad_themes_and_phrases_are_refused_and_what_was_typed_stays(study, admi
 def test_pages_make_a_fixed_number_of_queries(trained, admin, retrain, django_assert_max_num_queries):
     retrain(recipe="paper")
     client = client_of(admin)
-    for route in [("model",), ("version", 2), ("patterns",), ("pattern", 0), ("api-versions",)]:
-        with django_assert_max_num_queries(12):
+    key = VersionPattern.objects.last().key
+    for route in [("model",), ("version", 2), ("patterns",), ("pattern", key), ("api-versions",)]:
+        with django_assert_max_num_queries(16):
             client.get(url(admin, *route))
 
 

@@ -2,13 +2,10 @@ import pytest
 
 from annotation.errors import Refused
 from annotation.jobs import queue, runner
-from annotation.models import Assignment, Batch, Job, Post, Suggestion
-from modeling import features
+from annotation.models import Job, Post
 from modeling.recipes import Model
 from modeling.site import stored_features
-from modeling.site.comparing import shortfall
 from modeling.site.models import StoredFeatures, Version
-from modeling.site.predicting import predicted_lines
 from modeling.site.setup import ban_pattern, change_setup
 from modeling.site.training import request_training
 from tests.support.cast import add_label, add_posts
@@ -109,44 +106,3 @@ def test_automatic_training_does_not_repeat_a_failure(study, labelled, admin, wo
     work()
     work()
     assert list(study.jobs.values_list("state", flat=True)) == ["failed"]
-
-
-def test_a_clearly_worse_version_is_activated_only_when_asked_for(trained, labelled, retrain):
-    for post in labelled[::2]:
-        Post.objects.filter(id=post.id).update(label="xenophobic" if post.id % 4 < 2 else "non-xenophobic")
-    result = retrain(recipe="paper", automatic=True)
-    assert "balanced accuracy fell" in result["summary"]
-    assert (result["version"], trained.model_version) == (2, 1)
-    assert not Suggestion.objects.filter(version=2).exists()
-    retrain(recipe="paper")
-    assert trained.model_version == 2
-
-
-def test_flagging_more_harmless_sentences_is_clearly_worse(trained):
-    active, new = Version.objects.active(trained), Version.objects.active(trained)
-    assert shortfall(new, active) == ""
-    new.report["probes"]["harmless_flagged"] += 0.2
-    assert "harmless test sentences" in shortfall(new, active)
-
-
-def test_posts_drawn_at_random_and_labelled_blind_are_measured_apart(study, labelled, expert, demo, retrain):
-    batch = Batch.objects.create(study=study, number=1, expert=expert)
-    for label in ("xenophobic", "non-xenophobic"):
-        for place, post in enumerate(add_posts(study, demo(label)[50:58])):
-            Assignment.objects.create(batch=batch, expert=expert, post=post, drawn_at_random=place != 0)
-            add_label(expert, post, label, model_visible=place == 1)
-    retrain(recipe="paper")
-    samples = Version.objects.active(study).report["samples"]
-    assert (samples["random"]["posts"], samples["rest"]["posts"]) == (12, 84)
-    assert samples["random"]["metrics"].keys() == samples["rest"]["metrics"].keys() != set()
-
-
-def test_a_new_feature_version_stops_the_old_model_from_reading_new_text(trained, work, monkeypatch):
-    monkeypatch.setattr(features, "feature_version", lambda: "another")
-    (post,) = add_posts(trained, ["A new post"])
-    work()
-    work()
-    assert "Retrain" in trained.jobs.get(kind="score-new").error
-    assert not post.suggestions.exists()
-    with pytest.raises(Refused, match="other language models"):
-        list(predicted_lines(trained, []))

@@ -33,7 +33,7 @@ def fill(study):
     add_comment(author=admin, post=post, text="A hard one")
     add_opinions(study, {post: 0.9})
     StoredFeatures.objects.create(post=post, version="1", data=b"")
-    Setup.objects.write(study, retrain_after=1, scoring_asked_through=post.id)
+    Setup.objects.write(study, retrain_after=1)
     worker.run_to_end(start_release(study=study, by=admin))
     upload_file(study=study, stream=io.BytesIO(b"text\nWaiting\n"), name="more.csv", size=13)
     invite(by=admin, roles=["expert"], group="other")
@@ -83,7 +83,6 @@ def test_the_study_closes_at_once_even_to_a_site_admin_and_frees_its_name(admin,
 def test_no_schedule_starts_work_on_a_closed_study(study):
     admin = fill(study)
     study.collections.create(name="Weekly", source="x", weekly=True, next_run_at=timezone.now())
-    Setup.objects.write(study, scoring_asked_through=0)
     delete_study(by=admin, name="Study")
     upkeep.run_periodic_tasks()
     assert [job.kind for job in queue.ready_jobs()] == [Study.DELETION_JOB]

@@ -17,9 +17,9 @@ def command(study_name: str, recipe: str | None, as_json: bool) -> None:
     """Train a model on the study's labels, and make it the active one."""
     study = find_study(study_name)
     result = finish(request_training(study=study, by=None, recipe=recipe)).result or {}
-    if not as_json:
-        click.echo(result["summary"])
-        return
-    click.echo(result["summary"], err=True)
-    version = Version.objects.of(study).get(number=result["version"])
-    click.echo(json.dumps(VersionDetailSerializer(version).data))
+    click.echo(result["summary"], err=as_json)
+    if "warning" in result:
+        click.echo(result["warning"], err=True)
+    if as_json:
+        version = Version.objects.of(study).get(number=result["version"])
+        click.echo(json.dumps(VersionDetailSerializer(version).data))

@@ -42,6 +42,11 @@ class ThemeNameSerializer(serializers.Serializer[Any]):
 
 class ThemeSerializer(ThemeNameSerializer):
     sentences = LinesField()
+    replaces = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The theme to rename. Empty to refuse a name that is taken.",
+    )
 
 
 class SetupDetail(ModelView, generics.RetrieveUpdateAPIView[Setup]):
@@ -61,7 +66,8 @@ class Themes(ModelView):
     @extend_schema(request=ThemeSerializer, responses=ModelSetupSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         """Add a theme by example sentences, or replace the one with this name."""
-        setup = actions.save_theme(by=self.member, **validated(ThemeSerializer, request.data))
+        theme = validated(ThemeSerializer, request.data)
+        setup = actions.save_theme(by=self.member, **{"replaces": theme["name"], **theme})
         return Response(ModelSetupSerializer(setup).data)
 
     @extend_schema(parameters=[ThemeNameSerializer], responses={204: None})

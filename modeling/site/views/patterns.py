@@ -9,15 +9,19 @@ from annotation.pages import go_back, page, refusal_as_message, refusal_on, slic
 from modeling.site import downloads
 from modeling.site.forms import BanForm, PatternSearchForm, TryForm
 from modeling.site.models import Setup, Version
-from modeling.site.patterns import banned_keys, example_posts, find_patterns
+from modeling.site.patterns import banned_keys, example_posts, find_patterns, pattern_history
 from modeling.site.predicting import try_text
 from modeling.site.setup import ban_pattern, unban_pattern
 
 
-def active_or_404(member: Member) -> Version:
-    if version := Version.objects.active(member.study):
-        return version
-    raise Http404
+def version_asked_for(request: HttpRequest, member: Member) -> Version | None:
+    """The one that `?version=` names, or else the active one."""
+    number = request.GET.get("version", "")
+    if not number:
+        return Version.objects.active(member.study)
+    if not number.isdecimal() or len(number) > 9:
+        raise Http404
+    return get_object_or_404(Version.objects.of(member.study), number=number)
 
 
 def search_of(request: HttpRequest) -> PatternSearchForm:
@@ -29,7 +33,7 @@ def search_of(request: HttpRequest) -> PatternSearchForm:
 
 @study_page(*OVERSEERS)
 def explorer(request: HttpRequest, member: Member) -> HttpResponse:
-    version = Version.objects.active(member.study)
+    version = version_asked_for(request, member)
     if version is None:
         return page(request, member, "modeling/patterns.html")
     form = search_of(request)
@@ -42,16 +46,31 @@ def explorer(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(*OVERSEERS)
 def download_patterns(request: HttpRequest, member: Member) -> HttpResponse:
-    version = active_or_404(member)
+    version = version_asked_for(request, member)
+    if version is None:
+        raise Http404
     return downloads.patterns_file(version, find_patterns(version, **search_of(request).cleaned_data))
 
 
 @study_page(*OVERSEERS)
-def pattern_page(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    pattern = get_object_or_404(active_or_404(member).patterns, number=number)
-    banned = banned_keys(Setup.objects.of(member.study), [pattern])
-    examples = example_posts(member, pattern)
-    return page(request, member, "modeling/pattern.html", pattern=pattern, banned=banned, examples=examples)
+def pattern_page(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    """The address holds the pattern's key, so it lasts across versions, even if its degree changes."""
+    history = pattern_history(member.study, key)
+    if not history:
+        raise Http404
+    version = version_asked_for(request, member)
+    pattern = min(history, key=lambda pattern: (pattern.version != version, pattern.key != key))
+    in_use = pattern.version.number == member.study.model_version
+    return page(
+        request,
+        member,
+        "modeling/pattern.html",
+        pattern=pattern,
+        in_use=in_use,
+        history=history,
+        banned=banned_keys(Setup.objects.of(member.study), [pattern]),
+        examples=example_posts(member, pattern) if in_use else [],
+    )
 
 
 @require_POST

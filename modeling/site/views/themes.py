@@ -1,3 +1,6 @@
+"""Each form's address also shows the page, since a browser may come back to it after an error."""
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -5,13 +8,13 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import OVERSEERS, study_page
 from annotation.models import Member, Role
-from annotation.pages import page, refusal_on
+from annotation.pages import page, refusal_on, submitted
 from modeling.recipes.vocabulary import shipped_themes
 from modeling.site import setup as actions
 from modeling.site.forms import PhrasesForm, ThemeForm
 from modeling.site.models import Setup
 
-SAVED = "Saved. To make a model that uses it, press Retrain under Versions."
+SAVED = "Saved. To make a model that uses it, press Retrain under Model."
 
 
 @study_page(*OVERSEERS)
@@ -19,15 +22,11 @@ def themes(request: HttpRequest, member: Member) -> HttpResponse:
     return themes_page(request, member)
 
 
-def themes_page(
-    request: HttpRequest,
-    member: Member,
-    theme_form: ThemeForm | None = None,
-    phrases_form: PhrasesForm | None = None,
-) -> HttpResponse:
+def themes_page(request: HttpRequest, member: Member, **sent: forms.BaseForm) -> HttpResponse:
     setup = Setup.objects.of(member.study)
-    edited = request.GET.get("edit", "")
-    draft = {"name": edited, "sentences": setup.themes[edited]} if edited in setup.themes else {}
+    name = request.GET.get("edit", "")
+    edited = {"replaces": name, "name": name, "sentences": setup.themes[name]} if name in setup.themes else {}
+    fresh = {"theme_form": ThemeForm(initial=edited), "phrases_form": PhrasesForm(None, member.study)}
     return page(
         request,
         member,
@@ -36,15 +35,13 @@ def themes_page(
         own_themes=sorted(setup.themes.items()),
         built_in=sorted(shipped_themes().items()),
         banned_patterns=sorted(setup.banned_patterns.items()),
-        theme_form=theme_form or ThemeForm(initial=draft),
-        phrases_form=phrases_form or PhrasesForm(initial=vars(setup)),
+        **(fresh | sent),
     )
 
 
-@require_POST
 @study_page(Role.ADMIN)
 def save_theme(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ThemeForm(request.POST)
+    form = ThemeForm(submitted(request))
     if form.is_valid():
         with refusal_on(form):
             actions.save_theme(by=member, **form.cleaned_data)
@@ -60,13 +57,12 @@ def remove_theme(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("themes", member.study_id)
 
 
-@require_POST
 @study_page(Role.ADMIN)
 def save_phrases(request: HttpRequest, member: Member) -> HttpResponse:
-    form = PhrasesForm(request.POST)
+    form = PhrasesForm(submitted(request), member.study)
     if form.is_valid():
         with refusal_on(form):
-            actions.change_setup(by=member, **form.cleaned_data)
+            actions.change_setup(by=member, **form.changes())
             messages.success(request, SAVED)
             return redirect("themes", member.study_id)
     return themes_page(request, member, phrases_form=form)
