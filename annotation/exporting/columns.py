@@ -1,11 +1,12 @@
 """What a post and a label hold: the one list, for every export format and for importing it again.
 
-A row is a JSON line, as `annotation.exporting.rows` builds it. `flatten` makes it the cells of a table,
-and `own_row` makes a row again from whatever an export was written as.
+A row is a JSON line, as `annotation.exporting.rows` builds it. `post_cells` and `other_cells` spread it over
+a table, and `own_row` makes a row again from whatever an export was written as.
 """
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 import orjson
@@ -80,14 +81,15 @@ def table_columns(
     return POST_COLUMNS | dict.fromkeys(names, str)
 
 
-def flatten(row: Row) -> Row:
-    """The cells that are not empty, by column."""
-    cells = {name: row[name] for name in POST_COLUMNS if row[name] is not None}
-    if row["date"]:
-        cells["date"] = row["date"].replace(tzinfo=UTC)
+post_cells = itemgetter(*POST_COLUMNS)
+
+
+def other_cells(row: Row) -> Row:
+    """Those after `post_cells`, by column. The empty ones are left out: with many raters, nearly all."""
+    cells = {}
     for part, prefix in PREFIXES.items():
         if row.get(part):
-            cells |= prefixed(prefix, row[part])
+            cells.update(prefixed(prefix, row[part]))
     needs_history = bool(row["earlier_labels"])
     for entry in row["labels"]:
         rater = entry["rater"]

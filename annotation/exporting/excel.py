@@ -48,10 +48,7 @@ def fill_sheet(workbook: Any, flat: FlatTable) -> None:
         sheet.write_string(0, column, name, bold)
 
     positions = {name: position for position, name in enumerate(names)}
-    rows = (cells for chunk in flat.chunks() for cells in chunk)
-    for row, cells in enumerate(rows, start=1):
-        if "date" in cells:
-            cells["date"] = cells["date"].isoformat()
+    for row, cells in enumerate(flat.filled_cells(), start=1):
         for name, value in cells.items():
             if isinstance(value, str):
                 check_length(value, name, cells["post_number"])

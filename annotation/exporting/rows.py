@@ -1,4 +1,4 @@
-"""The exported rows, read a few thousand posts at a time so that no transaction stays open.
+"""The exported rows, read in small chunks so that no transaction stays open.
 
 The reading is plain SQL, since Django's conversion of times, flags and JSON would double an export's time.
 """
@@ -17,7 +17,8 @@ from annotation.errors import Conflict
 from annotation.models import NO_OPINION, Post, Study
 from annotation.sql import run_sql
 
-CHUNK_SIZE = 2000
+# Small, so that the rows are gone before Python starts to look through them for garbage.
+CHUNK_SIZE = 150
 
 Row = dict[str, Any]
 # From a member's id and name.
@@ -39,7 +40,10 @@ SELECT post_id, number, rule, probability
 FROM annotation_draw JOIN annotation_round AS its ON its.id = round_id
 WHERE post_id {} ORDER BY number
 """
-REVISIONS = "SELECT COALESCE(SUM(revision), 0) FROM annotation_post WHERE id {}"
+REVISIONS = """
+SELECT COALESCE(SUM(revision), 0), (SELECT guidelines_version FROM annotation_study WHERE id = %s)
+FROM annotation_post WHERE id {}
+"""
 EARLIER_PARTS = ("rater", "discipline", "label", "date", "seconds", "model_visible", "answers")
 
 
@@ -69,20 +73,20 @@ class Rows:
             rows = self.post_rows(posts)
             self.add_labels(rows, run_sql(LABELS.format(these)))
             self.add_decisions(rows, run_sql(DECISIONS.format(these)))
-            if run_sql(REVISIONS.format(these))[0][0] != sum(post[-1] for post in posts):
+            [(revisions, version)] = run_sql(REVISIONS.format(these), self.study.id)
+            if revisions != sum(post[-1] for post in posts):
                 # Someone labelled one of these posts meanwhile. Fewer posts are less likely to change again.
                 size = max(size // 4, 1)
                 continue
-            self.check_nothing_moved(missing=len(ids) - len(posts))
+            self.check_nothing_moved(version, missing=len(ids) - len(posts))
             for post, number, rule, probability in run_sql(DRAWS.format(these)):
                 rows[post].update(round=number, rule=rule, probability=probability)
             done, size = done + len(ids), CHUNK_SIZE
             yield list(rows.values())
 
-    def check_nothing_moved(self, missing: int) -> None:
+    def check_nothing_moved(self, version: int, missing: int) -> None:
         if missing:
             raise Conflict("Some posts were removed meanwhile. Try again.")
-        version = Study.objects.values_list("guidelines_version", flat=True).get(id=self.study.id)
         if version != self.study.guidelines_version and codebook_of(self.study, version) != self.codebook:
             raise Conflict("The codebook changed meanwhile. Try again.")
 

@@ -3,14 +3,15 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from typing import Any
 
 import orjson
 
 from annotation.bulk import chunks
-from annotation.exporting.columns import ID_AS_TEXT
+from annotation.exporting.columns import ID_AS_TEXT, POST_COLUMNS, post_cells
 from annotation.exporting.flat import FlatTable
-from annotation.exporting.formulas import defuse_cells
+from annotation.exporting.formulas import defuse
 from annotation.exporting.label_studio import task_of
 from annotation.exporting.rows import Row, as_json
 from annotation.exporting.table import Table
@@ -19,28 +20,31 @@ from annotation.models import NON_XENOPHOBIC, XENOPHOBIC
 # Without it, Excel does not read the file as UTF-8.
 BYTE_ORDER_MARK = "\ufeff".encode()
 CELLS_IN_A_BLOCK = 500_000
+# The columns of a post whose text is not our own.
+FROM_OUTSIDE = ("id", "text", "platform", "language", "context")
 
 
 def write_csv(table: Table, *, for_spreadsheets: bool) -> Iterator[bytes]:
     flat = FlatTable(table)
     names = [*flat.columns, ID_AS_TEXT] if for_spreadsheets else list(flat.columns)
     positions = {name: position for position, name in enumerate(names)}
-    guard = defuse_cells if for_spreadsheets else list
+    blanks = [None] * (len(names) - len(POST_COLUMNS))
 
-    def in_order(cells: Row) -> list[Any]:
-        if for_spreadsheets:
-            cells[ID_AS_TEXT] = id_as_text(cells.get("id"))
-        if "date" in cells:
-            cells["date"] = cells["date"].isoformat()
-        line = [None] * len(names)
-        for name, cell in zip(cells, guard(cells.values()), strict=True):
+    def in_order(row: Row, others: Row) -> list[Any]:
+        line = [*post_cells(row), *blanks]
+        for name, cell in others.items():
             line[positions[name]] = cell
+        if for_spreadsheets:
+            line[-1] = id_as_text(row["id"])
+            for position in map(positions.__getitem__, (*FROM_OUTSIDE, *others)):
+                if type(cell := line[position]) is str and not cell[:1].isalnum():
+                    line[position] = defuse(cell)
         return line
 
     yield BYTE_ORDER_MARK * for_spreadsheets + csv_lines([names])
     for rows in flat.chunks():
         for block in chunks(rows, CELLS_IN_A_BLOCK // len(names) + 1):
-            yield csv_lines(map(in_order, block))
+            yield csv_lines(starmap(in_order, block))
 
 
 def id_as_text(source_id: str | None) -> str | None:

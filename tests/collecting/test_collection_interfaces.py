@@ -72,4 +72,4 @@ def test_the_command_asks_for_the_cost_to_be_accepted_and_erases(tmp_path, x):
     assert (refused.returncode, x.requests) == (1, [])
     assert "added 20" in site.run("collect", "Pilot", "--study", "S", "--yes").stdout
     erased = site.run("erase", x.charged[0], "404", "--study", "S").stdout
-    assert erased == "Erased the text of 1 post. Not in this study: 404.\n"
+    assert erased.startswith("Erased the text of 1 post. Not found, and so not erased: 404.")

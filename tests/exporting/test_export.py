@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.io import arff
 
 from annotation.errors import Conflict, Refused
-from annotation.exporting import excel, rows
+from annotation.exporting import excel, parquet, rows
 from annotation.exporting.actions import FORMATS, export_study
 from annotation.exporting.formulas import defuse, restore
 from annotation.exporting.table import Selection
@@ -156,7 +156,7 @@ def test_what_excel_cannot_hold_is_refused(study, admin, monkeypatch):
 
 
 def test_parquet_has_typed_columns_across_row_groups(study, expert, monkeypatch):
-    monkeypatch.setattr(rows, "CHUNK_SIZE", 2)
+    monkeypatch.setattr(parquet, "ROWS_IN_A_GROUP", 2)
     posts = add_posts(study, FORMULAS)
     when = datetime(2026, 3, 1, tzinfo=UTC)
     Post.objects.filter(id=posts[-1].id).update(source_id="007", posted_at=when)

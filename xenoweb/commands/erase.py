@@ -23,6 +23,4 @@ def command(source_ids: tuple[str, ...], study_name: str, listing: IO[str] | Non
     result = finish(start_erasing(study=study, by=None, source_ids=[*source_ids, *listed])).result or {}
     if not result["erased"]:
         raise Refused(result["warning"])
-    click.echo(result["summary"])
-    if "warning" in result:
-        click.echo(result["warning"], err=True)
+    click.echo(f"{result['summary']} {result.get('warning', '')}".strip())
