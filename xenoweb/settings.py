@@ -211,7 +211,9 @@ PERIODIC_TASKS: list[str] = [
 # Give exports and reports what only the model knows, since `annotation` may not import it.
 MODEL_CARD = "modeling.site.card.model_card"
 MODEL_THEMES = "modeling.site.card.model_themes"
-FEATURE_SOURCE = "modeling.site.stored_features.export_source"
+PATTERN_WORDING = "modeling.site.card.pattern_wording"
+FEATURE_SOURCE = "modeling.site.export_sources.inter_features"
+THEME_SOURCE = "modeling.site.export_sources.theme_scores"
 # A running job, or a worker, that has been silent for this long is taken for dead.
 JOB_SILENCE = timedelta(seconds=env.float("XENOWEB_JOB_SILENCE", 40))
 

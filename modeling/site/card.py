@@ -1,8 +1,11 @@
-"""The active model described for reports, which `annotation` writes and may not import this for."""
+"""The model in words, for the pages and reports of `annotation`. The settings name these functions."""
+
+from django.utils.translation import gettext
 
 from annotation.models import Study
 from annotation.posts.model_card import Figure, ModelCard, Theme
 from modeling.recipes import RECIPES
+from modeling.recipes.vocabulary import Clause, sentence, theme_reads
 from modeling.site import presenting
 from modeling.site.models import Version
 
@@ -24,7 +27,7 @@ def model_card(study: Study) -> ModelCard | None:
         labels=version.label_count,
         patterns=version.pattern_count,
         method=RECIPES[version.recipe],
-        basis="These figures describe the labelled posts, each judged by a model that had not seen it.",
+        basis=f"{presenting.HELD_OUT} {presenting.basis(version.report)}",
         figures=[Figure(**row) for row in presenting.metric_rows(version.metrics)],
         harmless_flagged=version.report["probes"]["harmless_flagged"],
         hostile_caught=version.report["probes"]["hostile_caught"],
@@ -34,5 +37,9 @@ def model_card(study: Study) -> ModelCard | None:
 
 def model_themes(study: Study) -> list[Theme]:
     version = Version.objects.active(study)
-    themes = version.report.get("themes", []) if version else []
-    return [Theme(number, theme["name"], theme["reads"]) for number, theme in enumerate(themes)]
+    names = version.report.get("theme_names", []) if version else []
+    return [Theme(number, name, theme_reads(name, gettext)) for number, name in enumerate(names)]
+
+
+def pattern_wording(clauses: list[Clause]) -> str:
+    return sentence(clauses, gettext)

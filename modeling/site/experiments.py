@@ -12,9 +12,9 @@ from annotation.log import log_action
 from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
 from modeling.errors import TooFewLabels
-from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell
+from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell, available_cells
 from modeling.evaluation.summary import summarise
-from modeling.site.labels import examples_of, label_counts, require_labels, training_labels
+from modeling.site.labels import examples_of, label_counts, require_enough_labels, training_labels
 from modeling.site.models import Experiment
 from modeling.site.steps import JobState, collect_parts
 from modeling.site.stored_features import read_in_parts
@@ -33,7 +33,7 @@ class Run(JobState):
 
 @transaction.atomic
 def request_experiment(*, study: Study, by: Member | None, folds: str) -> Job:
-    require_labels(label_counts(study), MIN_POSTS_PER_CLASS, "The experiment")
+    require_enough_labels(label_counts(study), MIN_POSTS_PER_CLASS, "The experiment")
     lock_study(study)
     if running := study.jobs.filter(kind=KIND, state__in=Job.UNFINISHED).first():
         if running.params["folds"] == folds:
@@ -59,7 +59,8 @@ def run_experiment(job: Job) -> dict[str, Any]:
         ).id
         run.save(job)
     if not job.parts.exists():
-        parts = [{"experiment": run.experiment, "cell": cell} for cell in [*CELLS, None]]
+        cells = [cell for cell in CELLS if cell in available_cells()]
+        parts = [{"experiment": run.experiment, "cell": cell} for cell in [*cells, None]]
         runner.wait_for_parts(job, kind="experiment-part", parts=parts, message="Comparing the methods")
     return conclude(job, run.experiment)
 

@@ -1,4 +1,4 @@
-"""From labelled posts to a stored version. Only workers import this module."""
+"""From a lesson to a stored version. Only workers import this module."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,38 +13,37 @@ from annotation.jobs import runner
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post
 from modeling.errors import TooFewLabels
 from modeling.features.keywords import mine_keywords
-from modeling.recipes import ModelPattern, Settings, Training, train
+from modeling.recipes import ModelPattern, Training, train
 from modeling.site.comparing import shortfall
 from modeling.site.labels import Examples, Lesson, examples_of
 from modeling.site.models import Version, VersionPattern
-from modeling.site.stored_features import language_models
+from modeling.site.stored_features import features_of, language_models
 from modeling.site.versions import can_read
 
 
 def next_version(job: Job, lesson: Lesson, automatic: bool = False) -> tuple[Version, list[dict[str, Any]]]:
     """The study's next version and the rows of its patterns, not yet saved."""
     examples = examples_of(lesson.labels)
-    training = learn(job, examples, lesson.settings)
-    latest = Version.objects.of(job.study).first()
-    active = Version.objects.active(job.study)
-    report = dict(training.report)
-    metrics = report.pop("metrics")
+    training = learn(job, lesson, examples)
+    latest, active = Version.objects.of(job.study).first(), Version.objects.active(job.study)
+    report = training.report | {"theme_names": training.model.theme_names, "uncovered": lesson.uncovered}
     version = Version(
         study=job.study,
         number=latest.number + 1 if latest else 1,
-        recipe=training.model.settings.recipe,
+        recipe=lesson.settings.recipe,
         feature_version=training.model.feature_version,
         digest=lesson.digest,
         label_count=len(examples.y),
         pattern_count=len(training.model.patterns),
         automatic=automatic,
         compared_with=active.number if active else None,
-        metrics=metrics,
+        metrics=report.pop("metrics"),
         settings=vars(training.model.settings),
         keywords=mine_keywords([post.cleaned for post in examples.features], np.array(examples.y)),
         report=report,
         learned_from=held_out_results(examples, training),
         model_json=training.model.to_json(),
+        teacher_json=training.teacher.to_json(),
     )
     # Any model is better than one that can no longer read.
     version.shortfall = shortfall(version, active) if active and can_read(active) else ""
@@ -52,17 +51,29 @@ def next_version(job: Job, lesson: Lesson, automatic: bool = False) -> tuple[Ver
 
 
 @language_models()
-def learn(job: Job, examples: Examples, settings: Settings) -> Training:
+def learn(job: Job, lesson: Lesson, examples: Examples) -> Training:
     def progress(done: int, steps: int, message: str) -> None:
         runner.report(job, message, done / steps)
 
-    stored_texts = dict(Post.objects.for_training(job.study).values_list("id", "text"))
-    # A post may have been erased or disputed a moment ago. Its text only words the patterns.
-    texts = [stored_texts.get(post_id, "") for post_id in examples.post_ids]
+    rows = {post_id: row for row, post_id in enumerate(examples.post_ids)}
+    texts = dict(Post.objects.for_training(job.study).values_list("id", "text"))
     try:
         # The matrices are small. More threads mostly wait for each other, and for long on a busy machine.
         with threadpool_limits(1):
-            return train(examples.features, examples.y, settings, progress, texts=texts)
+            return train(
+                examples.features,
+                examples.y,
+                lesson.settings,
+                progress,
+                # A post may have been erased or disputed a moment ago. Its text only words the patterns.
+                texts=[texts.get(post_id, "") for post_id in rows],
+                unlabelled=list(features_of(lesson.unlabelled).values()),
+                weights=[lesson.weights.get(post_id, 0) for post_id in rows] if lesson.weights else None,
+                option_themes={
+                    name: {rows[post_id]: shown for post_id, shown in posts.items() if post_id in rows}
+                    for name, posts in lesson.option_themes.items()
+                },
+            )
     except TooFewLabels as error:
         raise Refused(str(error)) from error
 
@@ -84,17 +95,23 @@ def pattern_rows(patterns: Sequence[ModelPattern]) -> list[dict[str, Any]]:
         {
             "number": number,
             "key": pattern.key,
-            "items": orjson.dumps(pattern.items).decode(),
+            "items": as_json(pattern.items),
             "sentence": pattern.sentence,
-            "clauses": "[]",
-            "evidence": "{}",
+            "clauses": as_json(pattern.clauses),
             "label": pattern.label,
             "support_xenophobic": pattern.support[XENOPHOBIC],
             "support_other": pattern.support[NON_XENOPHOBIC],
             "contribution": pattern.contribution,
+            "evidence": as_json(
+                {"posts": pattern.posts, "intervals": pattern.intervals, "folds": pattern.folds}
+            ),
         }
         for number, pattern in enumerate(patterns)
     ]
+
+
+def as_json(value: Any) -> str:
+    return orjson.dumps(value).decode()
 
 
 def save_version(version: Version, rows: list[dict[str, Any]]) -> None:

@@ -5,8 +5,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from annotation.models import Post, Study, Verdict
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Study, Verdict
 from modeling.evaluation.cells import FOLD_KINDS
+from modeling.evaluation.summary import fewest_trees
 from modeling.recipes import DEFAULT_RECIPE, RECIPES, Settings
 
 RECIPE_CHOICES = {name: name.capitalize() for name in RECIPES}
@@ -162,6 +163,15 @@ class VersionPattern(models.Model):
         return round(Decimal(self.contribution), 2)
 
     @property
+    def supports(self) -> list[dict[str, object]]:
+        shares = {XENOPHOBIC: self.support_xenophobic, NON_XENOPHOBIC: self.support_other}
+        posts, intervals = self.evidence.get("posts", {}), self.evidence.get("intervals", {})
+        return [
+            {"label": label, "share": share, "posts": posts.get(label), "interval": intervals.get(label)}
+            for label, share in shares.items()
+        ]
+
+    @property
     def only_in_counterexamples(self) -> bool:
         return not (self.support_xenophobic or self.support_other)
 
@@ -188,3 +198,8 @@ class Experiment(models.Model):
     labels = models.JSONField()
 
     objects = ExperimentManager()
+
+    @property
+    def fewest_trees(self) -> int | None:
+        """Worked out afresh, because release 0.1.0 stored too high a number."""
+        return fewest_trees(self.tree_search["balanced_accuracy"]) if self.tree_search else None

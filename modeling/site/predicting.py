@@ -21,18 +21,6 @@ if TYPE_CHECKING:
 MAX_TRIED_LENGTH = 10_000
 
 
-def suggestion_fields(prediction: "Prediction") -> dict[str, Any]:
-    return {
-        "label": prediction.label or "",
-        "reason": prediction.reason,
-        "score": prediction.score,
-        "base": prediction.base,
-        "patterns": f" {' '.join(map(str, prediction.patterns))} ",
-        "spans": prediction.spans,
-        "margin": None if prediction.score is None else abs(prediction.score - 0.5),
-    }
-
-
 def try_text(*, by: Member, text: str) -> Explanation:
     version = active_version(by.study)
     check_features(version)

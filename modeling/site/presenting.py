@@ -2,9 +2,14 @@
 
 from typing import Any
 
+from django.conf.locale import LANG_INFO
+from django.db.models import F, QuerySet
+
 from annotation.charts import Chart, Series
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Study
+from annotation.words import counted
 from modeling.evaluation.cells import METRICS
+from modeling.recipes.vocabulary import OUTCOMES
 from modeling.site.models import Version
 
 MEANINGS = {
@@ -14,7 +19,28 @@ MEANINGS = {
     "recall": "Of the xenophobic posts, the share that the model finds.",
     "roc_area": "How often a xenophobic post scores higher than another post. Guessing scores 0.5.",
 }
+HELD_OUT = "Each post was judged by a copy of the model that had not learned from it."
+ADDITIONS = {"phrase": "Phrase", "ban": "Banned phrase", "theme": "Theme", "option": "Codebook option"}
+PATTERNS_NAMED = 3
 UNIT = (0, 1)
+
+
+def basis(report: dict[str, Any]) -> str:
+    """Which posts a report's figures are figures of."""
+    if report.get("weighted"):
+        left_out = f", but for {counted(report['uncovered'], 'post')} that no round had covered"
+        return (
+            f"The figures stand for the study's posts{left_out if report['uncovered'] else ''}: each label "
+            "counts for as many posts as its round drew it from."
+        )
+    if report.get("unlabelled") == 0:
+        return (
+            "The figures are those of the labelled posts, and the study had no others for the model to read."
+        )
+    return (
+        "The figures are those of the labelled posts only, and may be well off for the study's other posts. "
+        "They will stand for all once a random or measuring round is labelled and the model is retrained."
+    )
 
 
 def metric_rows(metrics: dict[str, Any]) -> list[dict[str, Any]]:
@@ -49,14 +75,51 @@ def probe_groups(version: Version) -> list[dict[str, Any]]:
     ]
 
 
-def learning_curve(study: Study, recipe: str) -> Chart:
-    """Where several versions learned from as many labels, the latest counts."""
-    versions = Version.objects.of(study).filter(recipe=recipe).order_by("label_count", "number")
-    by_count = dict(versions.values_list("label_count", "metrics"))
-    series = [
-        Series(METRICS[name], [(count, metrics[name]["value"]) for count, metrics in by_count.items()])
-        for name in ("balanced_accuracy", "f1")
+def addition_rows(version: Version) -> list[dict[str, Any]]:
+    """What became of each phrase and theme that an admin had added."""
+    additions = version.report.get("additions", [])
+    numbers = [number for added in additions for number in added["patterns"][:PATTERNS_NAMED]]
+    patterns = {pattern.number: pattern for pattern in version.patterns.filter(number__in=numbers)}
+    measured = {theme["name"]: theme for theme in version.report.get("themes", [])}
+    return [
+        {
+            **added,
+            "title": ADDITIONS[added["kind"]],
+            "outcome": OUTCOMES[added["outcome"]],
+            "patterns": [patterns[number] for number in added["patterns"][:PATTERNS_NAMED]],
+            "measured": measured.get(added["name"]) if added["kind"] in ("theme", "option") else None,
+        }
+        for added in additions
     ]
+
+
+def language_rows(version: Version) -> list[dict[str, Any]]:
+    return [
+        {**row, "name": language_name(row["language"]), "metrics": metric_rows(row["metrics"] or {})}
+        for row in version.report.get("languages", [])
+    ]
+
+
+def language_name(code: str) -> str:
+    return LANG_INFO.get(code, {}).get("name", code)
+
+
+def listed_versions(study: Study) -> QuerySet[Version]:
+    """Light rows, each with whether its figures are `weighted` to stand for the study's posts."""
+    return Version.objects.of(study).defer("report", "settings").annotate(weighted=F("report__weighted"))
+
+
+def learning_curve(study: Study, recipe: str) -> Chart:
+    """Figures of the study's posts are never joined to those of its labels, which rounds pull about."""
+    versions = listed_versions(study).filter(recipe=recipe).order_by("label_count", "number")
+    rows = list(versions.values_list("weighted", "label_count", "metrics"))
+    series = []
+    for weighted, posts in ((True, "the study's posts"), (False, "labelled posts only")):
+        # Where several versions learned from as many labels, the latest counts.
+        by_count = {count: metrics for kind, count, metrics in rows if bool(kind) == weighted}
+        for name in ("balanced_accuracy", "f1") if by_count else ():
+            points = [(count, metrics[name]["value"]) for count, metrics in by_count.items()]
+            series.append(Series(f"{METRICS[name]}, {posts}", points, dashed=not weighted))
     title = f"Quality against the number of labels ({recipe} recipe)"
     return Chart(title, "line", "Labelled posts", "Quality", series, y_range=UNIT)
 

@@ -49,6 +49,9 @@ class PatternSerializer(PatternVoteSerializer):
     key = serializers.CharField(help_text="The same in every version. A ban names it.")
     items = serializers.ListField(child=serializers.CharField())
     label = serializers.CharField(help_text="The label that it votes for.")  # type: ignore[assignment]
+    evidence = serializers.DictField(
+        help_text="Its `posts` and `intervals` by label, and its `folds` of five."
+    )
 
 
 class ExperimentSerializer(serializers.ModelSerializer[Experiment]):

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.codebook.stored import codebook_of
 from annotation.errors import Refused
 from annotation.log import log_action
 from annotation.models import Member
@@ -11,6 +12,7 @@ from annotation.studies.actions import lock_study
 from modeling.recipes.settings import MAX_ADDED_PHRASES, MAX_THEME_EXAMPLES, MIN_THEME_EXAMPLES
 from modeling.recipes.vocabulary import family_in
 from modeling.site.models import Setup, VersionPattern
+from modeling.site.option_themes import FEWEST_POSTS, chosen_themes, posts_by_theme
 
 MAX_THEMES = 20
 MAX_THEME_NAME_LENGTH = 60
@@ -90,6 +92,30 @@ def remove_theme(*, by: Member, name: str) -> Setup:
     if setup.themes.pop(name, None):
         setup.save()
         log_action(by.study, by, f"Removed the theme “{name}”")
+    return setup
+
+
+def set_option_theme(*, by: Member, question: str, option: str, used: bool) -> Setup:
+    """Have the next model learn one of the codebook's options as a theme, or stop."""
+    # Counted before the lock is taken, since labellers would wait for it.
+    posts = posts_by_theme(by.study)
+    asked = codebook_of(by.study).question_named(question)
+    theme = next(
+        (t for t in posts if t.question == asked and t.option == t.question.option_named(option)), None
+    )
+    if theme is None:
+        raise Refused(f"The codebook has no question “{question}” with an option “{option}” in use.")
+    if used and posts[theme] < FEWEST_POSTS:
+        raise Refused(f"A theme needs {FEWEST_POSTS} settled posts, and “{theme.name}” has {posts[theme]}.")
+    with transaction.atomic():
+        setup = locked_setup(by)
+        others = [other.ids for other in chosen_themes(setup) if other != theme]
+        if used and len(others) >= MAX_THEMES:
+            raise Refused(f"At most {MAX_THEMES} options can be themes. Stop using one first.")
+        if used != (theme.ids in setup.option_themes):
+            log_action(by.study, by, f"{'Started' if used else 'Stopped'} using “{theme.name}” as a theme")
+        setup.option_themes = [*others, theme.ids] if used else others
+        setup.save()
     return setup
 
 

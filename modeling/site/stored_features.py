@@ -1,6 +1,6 @@
 """Each post's features, computed once for each feature version and kept in the database."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +10,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.bulk import chunks
 from annotation.errors import Refused
 from annotation.jobs import runner
-from annotation.models import Job, Post, Study
+from annotation.models import Job, Post
 from modeling import features
-from modeling.features.names import NAMES, keyword_column
-from modeling.site.models import StoredFeatures, Version
+from modeling.site.models import StoredFeatures
 
 if TYPE_CHECKING:
     from modeling.features import PostFeatures
@@ -102,26 +101,3 @@ def hold_against_erasing(post_ids: Sequence[int]) -> set[int]:
 
 def drop_features(post_ids: Sequence[int], **_: Any) -> None:
     StoredFeatures.objects.filter(post__in=post_ids).delete()
-
-
-def export_source(study: Study) -> tuple[list[str], Callable[[Sequence[int]], dict[int, list[float]]]]:
-    """The names of the INTER features, and a function that gives them for some posts."""
-    version = Version.objects.active(study)
-    if version is None:
-        raise Refused(
-            "Features are computed when a model is trained. Train one first, or export without them."
-        )
-    if lacking_features(Post.objects.of(study).filter(erased=False), version.feature_version).exists():
-        raise Refused(
-            "The newest posts have no features yet. Wait until the model has read them, or retrain it, "
-            "and then export again."
-        )
-
-    def rows_for(post_ids: Sequence[int]) -> dict[int, list[float]]:
-        from modeling.features.inter import inter_table
-
-        found = stored(post_ids, version.feature_version)
-        table = inter_table(list(found.values()), version.keywords)
-        return dict(zip(found, table.to_numpy().tolist(), strict=True))
-
-    return [*NAMES, *map(keyword_column, version.keywords)], rows_for

@@ -48,7 +48,8 @@ RULES = [
         OVERSEERS,
         ADMIN,
         """api-train api-model-setup api-themes api-pattern-ban api-versions api-version api-version-activate
-        api-version-file api-patterns api-patterns-file api-experiments api-experiment api-experiment-file""",
+        api-version-file api-patterns api-patterns-file api-experiments api-experiment api-experiment-file
+        api-option-themes""",
     ),
     (
         ADMIN,
@@ -65,7 +66,8 @@ RULES = [
         collection-start collection-delete api-collections api-collection api-collection-start
         erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
         release-delete api-release
-        api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start model-score""",
+        api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start model-score
+        theme-option""",
     ),
 ]
 ACCESS = {name: (readers, writers) for readers, writers, names in RULES for name in names.split()}

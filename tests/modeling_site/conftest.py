@@ -43,10 +43,11 @@ def extracted(monkeypatch):
 def shared_training(monkeypatch):
     """Real training, done once for all tests that give it the same posts, labels and settings."""
 
-    def train(posts, y, settings, progress, texts):
-        inputs = (tuple(texts), tuple(y), repr(settings), features.feature_version())
+    def train(posts, y, settings, progress, *, unlabelled, **more):
+        read = [post.to_bytes() for post in [*posts, *unlabelled]]
+        inputs = (*read, repr((y, settings, more)), features.feature_version())
         if inputs not in TRAINED:
-            TRAINED[inputs] = recipes.train(posts, y, settings, progress, texts=texts)
+            TRAINED[inputs] = recipes.train(posts, y, settings, progress, unlabelled=unlabelled, **more)
         return TRAINED[inputs]
 
     monkeypatch.setattr("modeling.site.learning.train", train)

@@ -132,6 +132,24 @@ def test_patterns_are_searched_sorted_and_safe_in_spreadsheets(trained, admin):
     assert send(admin, "get", "patterns", sort="nonsense", q="\0").status_code == 200
 
 
+def test_a_patterns_page_gives_its_evidence_and_outlasts_its_version(trained, admin, retrain):
+    pattern = VersionPattern.objects.order_by("-support_xenophobic").first()
+    page = send(admin, "get", "pattern", pattern.key).text
+    assert f"{round(pattern.support_xenophobic * 30)} posts, 95% interval" in page
+    assert f"{pattern.evidence['folds']} of 5" in page
+    retrain(recipe="paper")
+    page = send(admin, "get", "pattern", pattern.key).text
+    assert pattern.sentence in page and "version 1</a> had it" in page
+    assert pattern.sentence in send(admin, "get", "patterns", version=1).text
+
+
+def test_a_long_text_shows_the_verdict_first_and_a_longer_one_is_refused(trained, reviewer):
+    assert "maxlength" not in send(reviewer, "get", "try-text").text
+    page = send(reviewer, "post", "try-text", text="They should all go home. " * 100).text
+    assert page.index("The model says") < page.index('class="post-text')
+    assert "at most 10000 characters" in send(reviewer, "post", "try-text", text="word " * 2001).text
+
+
 def test_a_pattern_is_banned_and_unbanned(trained, admin):
     key = VersionPattern.objects.get(number=0).key
     send(admin, "post", "pattern-ban", key=key, banned="true")

@@ -8,10 +8,14 @@ from annotation.errors import Refused
 from annotation.jobs import queue, runner
 from annotation.models import Post, Suggestion, SuggestionPattern
 from annotation.posts.explanation import explanations_for
+from annotation.posts.model_card import model_card, model_themes
 from modeling.features import extract
-from modeling.site import activation, neighbours
+from modeling.recipes.teacher import Teacher
+from modeling.recipes.vocabulary import THEME_LEVELS
+from modeling.site import activation, labels, neighbours
 from modeling.site.activation import request_activation
 from modeling.site.models import Setup, StoredFeatures, Version
+from modeling.site.stored_features import features_of
 from modeling.site.training import request_training
 from tests.support.cast import add_label, add_posts
 
@@ -23,7 +27,6 @@ def test_every_explanation_adds_up_to_its_verdict(trained, labelled, admin):
         suggestion = explanation.suggestion
         total = suggestion.base + sum(pattern.contribution for pattern in explanation.patterns)
         assert (total > 0) == (suggestion.label == "xenophobic")
-        assert suggestion.margin == pytest.approx(abs(suggestion.score - 0.5))
     assert any(explanation.suggestion.spans for explanation in explanations.values())
 
 
@@ -35,6 +38,40 @@ def test_the_held_out_score_never_comes_from_a_model_that_learned_the_post(study
     assert [held_out[post] for post in learned["posts"]] == learned["scores"]
     assert held_out != dict(Suggestion.objects.of(study).values_list("post", "score"))
     assert held_out[unlabelled.id] == unlabelled.suggestions.get().score
+
+
+def test_a_twin_of_a_learned_post_gets_its_held_out_opinion(trained, labelled, work):
+    twin, other = add_posts(trained, [f"{labelled[0].text.upper()}!!", "The bakery on our street is lovely"])
+    work()
+    held_out = {
+        row[0]: row[1:] for row in Suggestion.objects.values_list("post", "held_out_label", "held_out_score")
+    }
+    assert held_out[twin.id] == held_out[labelled[0].id]
+    assert held_out[twin.id][0] and not held_out[other.id][0]
+
+
+def test_the_teacher_reads_a_capped_sample_and_ranks_the_posts(study, labelled, demo, retrain, monkeypatch):
+    monkeypatch.setattr(labels, "MAX_UNLABELLED", 10)
+    posts = add_posts(study, demo("xenophobic")[30:40] + demo("non-xenophobic")[50:60])
+    retrain()
+    version = Version.objects.active(study)
+    assert version.report["unlabelled"] == 10
+    margins = Teacher.from_json(version.teacher_json).margins(list(features_of([posts[0].id]).values()))
+    assert posts[0].suggestions.get().margin == pytest.approx(abs(margins[0]), abs=1e-4)
+
+
+def test_reports_and_exports_get_the_same_themes(trained, labelled):
+    themes = model_themes(trained)
+    names, rows_for = import_string(settings.THEME_SOURCE)(trained)
+    assert names == [theme.name for theme in themes]
+    scores = rows_for([post.id for post in labelled])
+    shown = [
+        scores[post_id][int(number)]
+        for post_id, numbers in Suggestion.objects.of(trained).values_list("post", "themes")
+        for number in numbers.split()
+    ]
+    assert shown and min(shown) >= THEME_LEVELS[0]
+    assert model_card(trained).figures[1].value == Version.objects.get().metrics["f1"]["value"]
 
 
 def test_similar_posts_are_settled_of_both_labels_and_no_copies(trained, labelled, expert, work):

@@ -4,10 +4,11 @@ import click
 
 from annotation.errors import Refused
 from annotation.models import Study
-from modeling.evaluation.cells import FOLD_KINDS, METRICS
+from modeling.evaluation.cells import CELLS, FOLD_KINDS, METRICS, NO_WORD2VEC, available_cells
 from modeling.recipes import RECIPES
 from modeling.site.experiments import request_experiment
 from modeling.site.models import Experiment
+from modeling.site.presenting import basis
 from modeling.site.serializers import ExperimentDetailSerializer
 from modeling.site.training import request_evaluation
 from xenoweb.commands import find_study, finish, study_option
@@ -43,12 +44,15 @@ def evaluate_recipe(study: Study, recipe: str | None, as_json: bool) -> None:
     click.echo(f"The {result['recipe']} recipe on {result['labels']:,} posts, with 95% intervals:")
     for name, title in METRICS.items():
         click.echo("{:<18} {value:.3f}  ({low:.3f} to {high:.3f})".format(title, **result["metrics"][name]))
+    click.echo(basis(result))
     probes = result["probes"]
     click.echo(f"Harmless test sentences flagged: {probes['harmless_flagged']:.0%}")
     click.echo(f"Hostile test sentences caught: {probes['hostile_caught']:.0%}")
 
 
 def evaluate_grid(study: Study, folds: str, as_json: bool) -> None:
+    if available_cells() != list(CELLS):
+        click.echo(NO_WORD2VEC, err=True)
     result = finish(request_experiment(study=study, by=None, folds=folds)).result or {}
     experiment = Experiment.objects.finished(study).get(id=result["experiment"])
     if as_json:
@@ -67,4 +71,4 @@ def print_grid(experiment: Experiment) -> None:
         means = [f"{row[name]['mean']:.3f}".rjust(len(title)) for name, title in METRICS.items()]
         click.echo("  ".join([row["name"].ljust(24), *means]))
     if search := experiment.tree_search:
-        click.echo(f"Fewest trees within 1% of {search['most_trees']}: {search['fewest_trees']}")
+        click.echo(f"Fewest trees within 1% of {search['most_trees']}: {experiment.fewest_trees}")

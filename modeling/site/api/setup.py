@@ -9,6 +9,7 @@ from annotation.api.views import validated
 from modeling.site import setup as actions
 from modeling.site.api.base import ModelView
 from modeling.site.models import Setup
+from modeling.site.option_themes import chosen_themes
 
 
 class LinesField(serializers.ListField):
@@ -19,6 +20,7 @@ class ModelSetupSerializer(serializers.ModelSerializer[Setup]):
     added_phrases = LinesField()
     banned_phrases = LinesField()
     themes = serializers.DictField(child=LinesField(), read_only=True)
+    option_themes = serializers.SerializerMethodField()
     banned_patterns = serializers.DictField(
         child=serializers.CharField(), read_only=True, help_text="Each banned pattern's sentence, by key."
     )
@@ -32,8 +34,20 @@ class ModelSetupSerializer(serializers.ModelSerializer[Setup]):
             "added_phrases",
             "banned_phrases",
             "themes",
+            "option_themes",
             "banned_patterns",
         )
+
+    def get_option_themes(self, setup: Setup) -> list[dict[str, str]]:
+        return [
+            {"question": theme.question.name, "option": theme.option.name} for theme in chosen_themes(setup)
+        ]
+
+
+class OptionThemeSerializer(serializers.Serializer[Any]):
+    question = serializers.CharField()
+    option = serializers.CharField()
+    used = serializers.BooleanField(default=True)
 
 
 class ThemeNameSerializer(serializers.Serializer[Any]):
@@ -75,6 +89,14 @@ class Themes(ModelView):
         """Remove one of the study's own themes."""
         actions.remove_theme(by=self.member, **validated(ThemeNameSerializer, request.query_params))
         return Response(status=204)
+
+
+class OptionThemes(ModelView):
+    @extend_schema(request=OptionThemeSerializer, responses=ModelSetupSerializer)
+    def post(self, request: Request, study_id: int) -> Response:
+        """Have the next model learn an option of the codebook as a theme, or stop with `used: false`."""
+        setup = actions.set_option_theme(by=self.member, **validated(OptionThemeSerializer, request.data))
+        return Response(ModelSetupSerializer(setup).data)
 
 
 class PatternBan(ModelView):

@@ -8,7 +8,7 @@ from annotation.access import OVERSEERS, study_page
 from annotation.errors import Refused
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_as_message
-from modeling.evaluation.cells import METRICS
+from modeling.evaluation.cells import CELLS, METRICS, NO_WORD2VEC, available_cells
 from modeling.evaluation.summary import RANKED_METRICS
 from modeling.site import downloads
 from modeling.site.experiments import KIND, request_experiment
@@ -28,6 +28,7 @@ def experiment_page(request: HttpRequest, member: Member, experiment_id: int | N
         "modeling/experiment.html",
         form=ExperimentForm(),
         job=member.study.jobs.filter(kind=KIND).order_by("id").last(),
+        unavailable="" if available_cells() == list(CELLS) else NO_WORD2VEC,
         experiment=experiment,
         tables=[fold_table(experiment, metric) for metric in RANKED_METRICS if experiment],
         runs=finished.defer("summary", "tree_search")[:RUNS_SHOWN],

@@ -32,7 +32,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 def overview_page(request: HttpRequest, member: Member, form: TrainingForm) -> HttpResponse:
     study = member.study
     counts = label_counts(study)
-    versions = Version.objects.of(study).defer("report", "settings")
+    versions = presenting.listed_versions(study)
     active = Version.objects.active(study)
     jobs = jobs_to_show(study)
     context: dict[str, Any] = {
@@ -51,7 +51,8 @@ def overview_page(request: HttpRequest, member: Member, form: TrainingForm) -> H
             "newer": versions.filter(number__gt=active.number).first(),
             "labels_gone": context["label_count"] < LABELS_KEPT * active.label_count,
             "unscored": 0 if context["busy"] else Suggestion.objects.lacking(study).count(),
-            "cleaning": presenting.cleaning_rows(active),
+            "basis": presenting.basis(active.report),
+            "additions": presenting.addition_rows(active),
             "curve": presenting.learning_curve(study, active.recipe),
         }
     return page(request, member, "modeling/model.html", **context)
@@ -110,6 +111,9 @@ def version_page(request: HttpRequest, member: Member, number: int) -> HttpRespo
         "modeling/version.html",
         version=version,
         metrics=presenting.metric_rows(version.metrics),
+        basis=f"{presenting.HELD_OUT} {presenting.basis(version.report)}",
+        languages=presenting.language_rows(version),
+        additions=presenting.addition_rows(version),
         probes=presenting.probe_groups(version),
         cleaning=presenting.cleaning_rows(version),
         precision_recall=presenting.precision_recall_chart(version),

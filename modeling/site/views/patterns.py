@@ -82,7 +82,7 @@ def set_ban(request: HttpRequest, member: Member) -> HttpResponse:
     with refusal_as_message(request):
         if form.cleaned_data["banned"]:
             ban_pattern(by=member, key=form.cleaned_data["key"])
-            messages.success(request, "Banned. To make a model without it, press Retrain under Model.")
+            messages.success(request, "Banned. To make a model without it, press Retrain under Versions.")
         else:
             unban_pattern(by=member, key=form.cleaned_data["key"])
             messages.success(request, "The ban is lifted. The next training may use this pattern.")
