@@ -1,10 +1,9 @@
 """Time labelling, every page, batches, import, export, backup and restore as one study grows.
 
-python -m benchmarks.scale --data FOLDER [--posts N ...] [--sqlite]
+python -m benchmarks.scale --data FOLDER [--posts N ...] [--sqlite] [--no-backup]
 """
 
 import argparse
-import csv
 import os
 import sys
 import tempfile
@@ -19,21 +18,22 @@ from tests.support.site import Site
 
 SMALLEST = 10_000
 NOTE = """\
-The posts are imported tweets. There is a made-up label for every tenth post, from five experts.
-The model is the demo's. Its suggestions are copied to every post by SQL, and the added posts have no
-stored features, because computing them for a million posts takes about an hour."""
+The posts are tweets, half of them from EXD, with dates, three fields and some contexts. A twelfth have
+made-up labels and answers to a codebook, from five experts. A model was trained on the study, and read and
+scored its first 5,000 tweets. The others repeat those texts, and got their features and opinions by SQL."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="The folder with tweets-100k.csv.")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="The folder with exd.csv and tweets-100k.csv."
+    )
     parser.add_argument("--posts", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--sqlite", action="store_true")
+    parser.add_argument("--no-backup", action="store_true", help="Leave out the backup and the restore.")
     options = parser.parse_args()
     if min(options.posts) < SMALLEST:
         parser.error(f"With fewer than {SMALLEST:,} posts the experts run out of work.")
-    with (options.data / "tweets-100k.csv").open(encoding="utf-8", newline="") as file:
-        texts = [row["text"] for row in csv.DictReader(file)]
 
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
@@ -49,11 +49,15 @@ def main() -> None:
         os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="xenoweb.settings")
         django.setup()
         from benchmarks.scale.measuring import measure
+        from benchmarks.scale.study import read_originals
         from xenoweb.upgrade import migrate
 
         migrate()
         sizes = []
-        for figures in measure(site, new_site, texts, sorted(set(options.posts))):
+        originals = read_originals(options.data)
+        for figures in measure(
+            site, None if options.no_backup else new_site, originals, sorted(set(options.posts))
+        ):
             print(f"Measured {figures.posts:,} posts", file=sys.stderr)
             sizes.append(figures)
     print(f"On {'SQLite' if options.sqlite else 'PostgreSQL'}. {NOTE}\n\n{markdown(sizes)}")

@@ -1,6 +1,5 @@
 """Growing the study, and timing the site and its commands as real processes."""
 
-import csv
 import statistics
 import subprocess
 import time
@@ -13,11 +12,21 @@ import requests
 from django.db import connection
 from django.urls import reverse
 
-from annotation.models import Member, Study
+from annotation.codebook.actions import add_questions
+from annotation.codebook.starter import STARTER_QUESTIONS
+from annotation.codebook.stored import codebook_of
+from annotation.models import Member, Study, Suggestion
 from annotation.people.members import experts_of
 from annotation.people.tokens import create_token
-from benchmarks.scale.pages import FIRST_SOURCE_ID, pages_of
-from benchmarks.scale.study import add_work, copy_suggestions
+from benchmarks.scale.pages import pages_of
+from benchmarks.scale.study import (
+    FIRST_SOURCE_ID,
+    ORIGINALS,
+    Original,
+    add_work,
+    copy_model_rows,
+    write_posts,
+)
 from benchmarks.scale.table import Figures
 from tests.support.cast import client_of
 from tests.support.routes import furnish
@@ -51,21 +60,28 @@ class Browser:
 
 
 def measure(
-    site: Site, new_site: Callable[[str], Site], texts: list[str], sizes: list[int]
+    site: Site, new_site: Callable[[str], Site] | None, originals: list[Original], sizes: list[int]
 ) -> Iterator[Figures]:
+    """Without `new_site` to restore into, there is no backup either."""
     set_up_demo()
     study = Study.objects.get()
-    arguments, demo_size = furnish(study), study.post_count
+    if not codebook_of(study):
+        add_questions(study=study, by=None, questions=STARTER_QUESTIONS)
+    arguments, demo_size, first_id = furnish(Study.objects.get()), study.post_count, study.last_post_id + 1
+    posts, on_study = site.folder / "posts.csv", ("--study", study.name)
+    write_posts(posts, originals, range(ORIGINALS))
+    site.run("import", posts, *on_study)
+    site.run("train", *on_study)
+    study.refresh_from_db()
+    assert not Suggestion.objects.lacking(study).exists()
+    arguments["version"] = study.model_version
     for size in sizes:
-        figures, before = Figures(size), study.post_count
-        posts = site.folder / "posts.csv"
-        write_posts(posts, texts, range(before, size))
-        figures.commands["Import of the added posts"] = time_command(
-            site, "import", posts, "--study", study.name
-        )
+        figures, before, last_id = Figures(size), study.post_count, study.last_post_id
+        write_posts(posts, originals, range(before - demo_size, size - demo_size))
+        figures.commands["Import of the added posts"] = time_command(site, "import", posts, *on_study)
         study.refresh_from_db()
-        copy_suggestions(study, after=before, originals=demo_size)
-        add_work(study, after=before)
+        copy_model_rows(study, first_id, after=last_id)
+        add_work(study, originals, first_id, new_posts=size - before)
         if connection.vendor == "postgresql":
             # As the server does by itself, within a minute.
             connection.cursor().execute("VACUUM ANALYZE")
@@ -75,20 +91,26 @@ def measure(
         figures.save_and_next = time_labelling(site, study)
         figures.rounds = time_rounds(site, study)
         site.stop()
-        export = ("export", "--study", study.name, "--output", site.folder / f"{size}.jsonl")
-        figures.commands["Export"] = time_command(site, *export)
-        backup = site.folder / f"{size}.zip"
-        figures.commands["Backup"] = time_command(site, "backup", backup)
-        figures.commands["Restore"] = time_command(new_site(f"restored-{size}"), "restore", backup)
+        output = ("--output", site.folder / "output")
+        for name, command in {
+            "Export": ("export", *output),
+            "Release of the labelled posts": (
+                "export",
+                "--release",
+                "--with-text",
+                "--labelled-only",
+                *output,
+            ),
+            "Findings by month": ("findings", "--by", "month"),
+            "Agreement": ("agreement",),
+            "Erasing a post": ("erase", str(FIRST_SOURCE_ID + size // 2)),
+        }.items():
+            figures.commands[name] = time_command(site, *command, *on_study)
+        if new_site:
+            backup = site.folder / f"{size}.zip"
+            figures.commands["Backup"] = time_command(site, "backup", backup)
+            figures.commands["Restore"] = time_command(new_site(f"restored-{size}"), "restore", backup)
         yield figures
-
-
-def write_posts(path: Path, texts: list[str], numbers: range) -> None:
-    """The number keeps a repeated text from being a near-copy."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["id", "text"])
-        writer.writerows((FIRST_SOURCE_ID + n, f"{texts[n % len(texts)]} {n}") for n in numbers)
 
 
 def time_command(site: Site, *arguments: str | Path) -> tuple[float, float]:

@@ -5,13 +5,13 @@ from django.urls import reverse
 from annotation.labelling.history import FILTERS
 from annotation.models import Member, Status, Study, Verdict
 from annotation.review.queues import QUEUES
+from benchmarks.scale.study import FIRST_SOURCE_ID
 from tests.support.routes import addresses
 from xenoweb.demo.study import account
 
 EXPERT_ROUTES = ("label", "my-labels", "api-labels", "api-queue")
 # A download is as long as its file. The export is timed as a command.
 DOWNLOADS = ("api-export",)
-FIRST_SOURCE_ID = 1594030472427835393
 
 
 def pages_of(study: Study, arguments: dict[str, object]) -> dict[str, tuple[Member, str]]:
@@ -38,9 +38,11 @@ def searches(study: Study, expert: Member) -> dict[str, str]:
     """Those that find little are the slow ones, because nothing lets them stop early."""
     return {
         "common word": "q=the",
-        "rare word": "q=libations",
+        "rare word": "q=mississippi",
+        "several words": "q=illegal+aliens+wall",
+        "accents": "q=migración",
         "absent word": "q=xenoglossy",
-        "absent phrase": "q=the+and+that",
+        "absent phrase": "q=%22the+and+that%22",
         "absent emoji": "q=🦤",
         "two letters": "q=qz",
         "id": f"q={FIRST_SOURCE_ID + 5000}",
@@ -51,5 +53,19 @@ def searches(study: Study, expert: Member) -> dict[str, str]:
         "batch": f"batch={study.batches.count()}",
         "pattern": "pattern=1",
         "absent pattern": "pattern=99999",
+        "a month": "since=2024-03-01&until=2024-03-31",
+        "a year and a rare word": "since=2024-01-01&until=2024-12-31&q=mississippi",
+        "absent language": "language=es",
+        "platform": "platform=reddit",
+        "import": f"import_id={study.imports.earliest('id').id}",
+        "round": f"round={study.rounds.count()}",
+        "common field": "field.place=north",
+        "rare field": "field.thread=t77",
+        "note": "note=on",
+        "high scores": "min_score=0.9",
+        "nearly all scores": "max_score=0.9",
+        **{f"{sort} first": f"sort={sort}" for sort in ("newest", "highest")},
+        **{f"a word, {sort} first": f"q=border&sort={sort}" for sort in ("oldest", "lowest")},
+        "xenophobic, newest first": "label=xenophobic&sort=newest",
         "page 100": "page=100",
     }
