@@ -1,16 +1,17 @@
 """The posts that pass a filter, counted and in order, without reading a large study twice."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.access import blind_assignments, posts_open_to
 from annotation.models import Member, Post, Suggestion
 from annotation.posts.filters import PostFilter
+from annotation.posts.plans import id_among
 
 # Up to this many matches are found in one pass, and then sorted by their ids.
-FEW = 1000
+FEW = 3000
 # In a larger study, counting many matches would hold up the page.
 COUNTED_AT_ONCE = 100_000
 
@@ -55,7 +56,7 @@ class Listing:
         return not self.post_filter or self.few_ids is not None or self.study.post_count <= COUNTED_AT_ONCE
 
     def __getitem__(self, part: slice) -> list[Post]:
-        posts = self.matches if self.few_ids is None else Post.objects.filter(id__in=self.few_ids)
+        posts = self.matches if self.few_ids is None else Post.objects.filter(id_among(self.few_ids))
         in_order, rest = self.sorted_ids(posts)
         ids = list(in_order[part])
         if len(ids) < part.stop - part.start:
@@ -66,18 +67,20 @@ class Listing:
         found = Post.objects.in_bulk(ids)
         return [found[post_id] for post_id in ids if post_id in found]
 
-    def sorted_ids(self, posts: QuerySet[Post]) -> tuple[QuerySet[Post, int], QuerySet[Post]]:
+    def sorted_ids(self, posts: QuerySet[Post]) -> tuple[QuerySet[Any, int], QuerySet[Post]]:
         """Also the posts that have no place in the order. Among the others, they would rule out an index."""
-        sign = "-" if self.column.startswith("-") else ""
+        if self.column == "id":
+            return posts.order_by("id").values_list("id", flat=True), posts.none()
+        rows: QuerySet[Any]
         if self.column.endswith("score"):
-            scored = Suggestion.objects.of(self.study).filter(score__isnull=False)
-            if self.few_ids is None:
-                among = scored.filter(Exists(posts.filter(id=OuterRef("post"))))
-            else:
-                among = scored.filter(post__in=self.few_ids)
-            ids = among.order_by(self.column, f"{sign}post").values_list("post", flat=True)
-            return ids, posts.filter(~Exists(scored.filter(post=OuterRef("id"))))  # type: ignore[return-value]
-        if self.column.endswith("posted_at"):
-            dated = posts.filter(posted_at__isnull=False).order_by(self.column, f"{sign}id")
-            return dated.values_list("id", flat=True), posts.filter(posted_at=None)
-        return posts.order_by("id").values_list("id", flat=True), posts.none()
+            rows, post = Suggestion.objects.of(self.study).filter(score__isnull=False), "post"
+            rest = posts.filter(~Exists(rows.filter(post=OuterRef("id"))))
+        else:
+            rows, post = Post.objects.filter(posted_at__isnull=False), "id"
+            rest = posts.filter(posted_at=None)
+        # With many matches the database walks the column's index, and asks of each post whether it is one.
+        is_a_match = (
+            Exists(posts.filter(id=OuterRef(post))) if self.few_ids is None else id_among(self.few_ids, post)
+        )
+        ties = "-pk" if self.column.startswith("-") else "pk"
+        return rows.filter(is_a_match).order_by(self.column, ties).values_list(post, flat=True), rest

@@ -7,11 +7,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Min, Q, QuerySet
+from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.utils import timezone
 
 from annotation.models import NO_OPINION, Assignment, Draw, Label, Post, Status, Study, Suggestion
 from annotation.posts.fields import field_is
 from annotation.posts.identity import repeat_key
+from annotation.posts.plans import Unindexed, has_a_row_in
 from annotation.posts.text_search import text_matches
 
 # In an address and in the API, the field "place" is the option "field.place".
@@ -65,12 +67,16 @@ class PostFilter:
         lookups = {
             "status__in": self.status,
             "label": self.label,
-            "posted_at__gte": self.since and timezone.make_aware(datetime.combine(self.since, time.min)),
-            "posted_at__lte": self.until and timezone.make_aware(datetime.combine(self.until, time.max)),
             "language__iexact": self.language,
             "platform__iexact": self.platform,
         }
         yield Q(**{lookup: value for lookup, value in lookups.items() if value})
+        for day, hour, passes in (
+            (self.since, time.min, GreaterThanOrEqual),
+            (self.until, time.max, LessThanOrEqual),
+        ):
+            if day:
+                yield Q(passes(Unindexed("posted_at"), timezone.make_aware(datetime.combine(day, hour))))
         if self.import_id:
             added = study.imports.filter(id=self.import_id)
             yield Q(id__gt=added.values("after_post_id"), id__lte=added.values("last_post_id"))
@@ -94,7 +100,7 @@ class PostFilter:
             }
             asked = {lookup: value for lookup, value in lookups.items() if value is not None}
             tables.append(Suggestion.objects.of(study).filter(**asked))
-        return (Q(id__in=rows.values("post")) for rows in tables)
+        return map(has_a_row_in, tables)
 
     def _on_content(self) -> Iterator[Q]:
         for name, value in self.fields.items():

@@ -60,7 +60,7 @@ def read_originals(folder: Path) -> list[Original]:
 
 
 def write_posts(path: Path, originals: list[Original], numbers: range) -> None:
-    """Dated over two years in no order, with three fields. A tenth are replies. A fifth of the first have labels."""
+    """Dated over two years in no order, with three fields. A tenth are replies. The first have labels."""
     rng = Random(numbers.start)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)

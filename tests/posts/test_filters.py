@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from annotation.browsing import listing
 from annotation.models import Import, Post
-from annotation.posts import text_search
+from annotation.posts import plans, text_search
 from annotation.posts.filters import PostFilter
 from annotation.sql import run_sql
 from tests.importing.helpers import run_import
@@ -98,7 +98,11 @@ def change(post, **columns):
     Post.objects.filter(id=post.id).update(**columns)
 
 
-def test_posts_are_found_by_date_language_platform_import_note_and_score(admin, expert, settings):
+@pytest.mark.parametrize("most", [0, 10])
+def test_posts_are_found_by_date_language_platform_import_note_and_score(
+    admin, expert, settings, monkeypatch, most
+):
+    monkeypatch.setattr(plans, "MOST_IDS_LISTED", most)
     settings.TIME_ZONE = "America/Mexico_City"
     study = admin.study
     wanted, other = add_posts(study, 2)
