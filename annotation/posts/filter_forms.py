@@ -1,6 +1,7 @@
 """A post filter as pages, the API and commands receive it. The form holds the rules for all three."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -59,8 +60,8 @@ class FilterForm(forms.Form):
     batch = forms.IntegerField(label="Batch number", min_value=1, max_value=MAX_NUMBER, required=False)
     expert = id_field("Labelled by")
     note = forms.BooleanField(label="Only posts with a note", required=False)
-    min_score = score_field("Model's score from")
-    max_score = score_field("Model's score to")
+    min_score = score_field("Lowest score")
+    max_score = score_field("Highest score")
     pattern = forms.IntegerField(
         label="Pattern number", min_value=0, max_value=MAX_NUMBER, required=False, widget=forms.HiddenInput
     )
@@ -118,8 +119,9 @@ class FilterForm(forms.Form):
         return [(self[name], sorted(values)[:MOST_SUGGESTIONS]) for name, values in found.items()]
 
     @property
-    def has_more_than_words(self) -> bool:
-        return any(is_filter_option(name) for name in self.changed_data if name not in ("q", "pattern"))
+    def beyond_words(self) -> str:
+        """What the folded part of the form is set to."""
+        return replace(self.post_filter, q="").describe(self.study) if self.is_valid() else ""
 
 
 def is_filter_option(name: str) -> bool:
