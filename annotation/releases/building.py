@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 # The rest of the agreement report names people.
 PUBLIC_FIGURES = ("alpha", "fleiss", "ac1", "observed")
 DATA_FILES = ("posts.csv", "labels.csv", "posts.jsonl", "agreement.json")
-IF_THERE_ARE_ANY = ("codebook.json",)
+IF_THERE_ARE_ANY = ("codebook.json", "rounds.json")
 
 
 def build_release(job: Job) -> dict[str, Any]:

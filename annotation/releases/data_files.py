@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from django.db.models import F
 
 from annotation.codebook.book import Codebook, Kind
 from annotation.codebook.definition import as_definition
@@ -16,11 +17,13 @@ from annotation.exporting.formulas import defuse_cells
 from annotation.exporting.rows import Row, Rows, among, as_json
 from annotation.exporting.text_formats import BYTE_ORDER_MARK, csv_lines, id_as_text, json_lines
 from annotation.models import Status, Study
+from annotation.posts.filters import PostFilter
 from annotation.posts.identity import split_of
 from annotation.releases.masking import masked_field, masked_link, masked_text
 from annotation.releases.options import Options
 from annotation.sql import run_sql
 
+READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
 # Each column's type in Croissant, and its meaning.
 POST_COLUMNS = {
     "post_number": ("sc:Integer", "Identifies the post, in this release and in every other of the study."),
@@ -140,6 +143,8 @@ class DataFiles:
                 for post in posts:
                     self.tally.count(post)
                 tell(self.tally.statuses.total())
+        if rounds := public_rounds(self.rows.study):
+            (folder / "rounds.json").write_bytes(as_json(rounds, READABLE))
         if self.rows.codebook:
             (folder / "codebook.json").write_bytes(public_codebook(self.rows.codebook))
 
@@ -197,7 +202,30 @@ def public_codebook(codebook: Codebook) -> bytes:
         replace(question, options=tuple(replace(option, examples=()) for option in question.options))
         for question in codebook.questions
     )
-    return as_json(as_definition(Codebook(questions)), orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return as_json(as_definition(Codebook(questions)), READABLE)
+
+
+def public_rounds(study: Study) -> list[Row]:
+    """With every draw. A post that was taken back and drawn again has only its latest in posts.csv."""
+    return [
+        {
+            "round": entry.number,
+            "date": entry.created_at.date(),
+            "strategy": entry.strategy,
+            "drawn_from": public_description(PostFilter.from_options(entry.post_filter), study)
+            or "all posts",
+            "pool_size": entry.pool_size,
+            "spread_over": entry.spread or None,
+            "model_version": entry.model_version or None,
+            "draws": list(entry.draws.order_by("post").values("rule", "probability", post_number=F("post"))),
+        }
+        for entry in study.rounds.all()
+    ]
+
+
+def public_description(posts: PostFilter, study: Study) -> str:
+    rater = posts.expert and f"labelled by {pseudonym(posts.expert, '')}"
+    return masked_text("; ".join(filter(None, [replace(posts, expert=None).describe(study), rater])))
 
 
 def pseudonym(member_id: int, name: str) -> str:

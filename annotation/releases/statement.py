@@ -1,14 +1,12 @@
 """The data statement, with the elements of Data Statements version 3."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Release, Study
-from annotation.posts.filters import PostFilter
-from annotation.releases.data_files import DataFiles, pseudonym
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Release
+from annotation.releases.data_files import DataFiles, public_description
 
 
 def write_statement(release: Release, files: DataFiles, agreement: dict[str, Any], *, with_text: bool) -> str:
@@ -37,11 +35,6 @@ def write_statement(release: Release, files: DataFiles, agreement: dict[str, Any
         "files": {name: files.columns[name] for name in ("posts.csv", "labels.csv")},
     }
     return render_to_string("releases/statement.md", context).strip() + "\n"
-
-
-def public_description(posts: PostFilter, study: Study) -> str:
-    rater = posts.expert and f"labelled by {pseudonym(posts.expert, '')}"
-    return "; ".join(filter(None, [replace(posts, expert=None).describe(study), rater]))
 
 
 def listed(counts: Counter[str]) -> str:

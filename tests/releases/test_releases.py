@@ -21,7 +21,7 @@ from annotation.releases import building
 from annotation.releases.actions import download_release, start_release
 from annotation.releases.masking import masked_text
 from annotation.studies.actions import create_study
-from tests.support.cast import add_label, add_posts, client_of, join
+from tests.support.cast import add_label, add_posts, client_of, hand_out, join
 
 LONG_ID = "1294030472427835393"
 
@@ -275,3 +275,14 @@ def test_no_release_is_empty_or_points_outside_itself_and_one_can_be_deleted(stu
     assert "Deleted the release" in client.post(f"{path}{some.id}/delete/", follow=True).text
     assert client.delete(f"/api{path}{study.releases.first().id}/").status_code == 204
     assert (Release.objects.count(), StoredFile.objects.count()) == (1, 1)
+
+
+def test_a_release_says_how_each_post_was_drawn(study, admin, expert):
+    add_posts(study, 8)
+    hand_out(admin, expert, posts=2, post_filter=PostFilter(q="post"))
+    release = make(study)
+    drawn = [post for post in posts_of(release) if post["round"]]
+    assert [(post["round"], post["rule"], post["probability"]) for post in drawn] == [(1, "random", 0.25)] * 2
+    [entry] = json.loads(files_of(release)["rounds.json"])
+    assert (entry["drawn_from"], entry["pool_size"]) == ("matching “post”", 8)
+    assert [draw["post_number"] for draw in entry["draws"]] == [post["post_number"] for post in drawn]
