@@ -15,6 +15,8 @@ COMMAND_MODULES = {
     "start": "start",
     "agreement": "agreement",
     "codebook": "codebook",
+    "sample": "sample",
+    "findings": "findings",
     "backup": "backup",
     "restore": "restore",
     "import": "import_posts",

@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("annotation.browsing.urls")),
     path("", include("annotation.review.urls")),
     path("", include("annotation.batches.urls")),
+    path("", include("annotation.findings.urls")),
     path("", include("annotation.people.urls")),
     path("", include("annotation.studies.urls")),
     path("", include("annotation.codebook.urls")),

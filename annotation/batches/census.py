@@ -16,7 +16,7 @@ from django.db.models.functions import Coalesce, Lower
 from django.utils import timezone
 
 from annotation.batches.frame import Array, levels_of
-from annotation.batches.upkeep import STORED_FROM, erased_posts, stamp_of
+from annotation.batches.upkeep import OWN_COLUMNS, PERIODS, STORED_FROM, erased_posts, stamp_of
 from annotation.errors import Refused
 from annotation.jobs import runner
 from annotation.models import Job, StoredColumn, Study, Suggestion
@@ -24,8 +24,6 @@ from annotation.posts.fields import FieldValue
 from annotation.posts.filters import FIELD_PREFIX, PostFilter
 from annotation.posts.identity import digest
 
-PERIODS = ("week", "month")
-OWN_COLUMNS = ("platform", "language")
 MAX_GROUPS = 1000
 OTHER_VALUES = "(all other values)"
 # Later fields are read when somebody first asks for them.
@@ -62,6 +60,7 @@ class Census:
         self.erased_ids = list(erased_posts(study).values_list("id", flat=True))
         self.stamp = stamp_of(study, len(self.erased_ids))
         self.posts = PostFilter().posts(study)
+        self.groupings: dict[str, Grouping] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -137,6 +136,11 @@ class Census:
 
     def grouping(self, by: str) -> Grouping:
         """By week, month, platform, language or field. "field.month" is a field that is called "month"."""
+        if by not in self.groupings:
+            self.groupings[by] = self.read_grouping(by)
+        return self.groupings[by]
+
+    def read_grouping(self, by: str) -> Grouping:
         if not by:
             return Grouping(np.zeros(len(self), np.int32), [""])
         if by in PERIODS:

@@ -48,20 +48,27 @@ class Drawn:
 
 
 def draw_evenly(pool: Pool, count: int, levels: Array, rng: np.random.Generator) -> Drawn:
-    posts = rng.choice(pool.candidates, count, replace=False)
-    rate = count / max(len(pool.candidates), 1)
-    frame = Frame(pool.in_scope.astype(np.uint8), pool.in_scope & pool.free, levels[pool.originals], [rate])
-    return Drawn(posts, np.full(count, rate), frame)
+    """Every post has the same chance. An original has that of its near-copies too, as it stands for them."""
+    return draw(
+        pool, count, levels[pool.originals], np.zeros(len(levels), int), np.ones(len(pool.members)), rng
+    )
 
 
 def draw_guided(
     pool: Pool, count: int, levels: Array, groups: Array, demands: Array, rng: np.random.Generator
 ) -> Drawn:
-    """A post's chance rises with the model's doubt, with its near-copies, and with its group's demand."""
+    """A post's chance rises with the model's doubt, and with its group's demand."""
     pool = replace(pool, in_scope=pool.in_scope & (demands[groups] > 0))
     levels = levels[pool.originals]
+    wanted = demands[groups[pool.members]] * guidance(levels[pool.members])
+    return draw(pool, count, levels, groups, wanted, rng)
+
+
+def draw(
+    pool: Pool, count: int, levels: Array, groups: Array, wanted: Array, rng: np.random.Generator
+) -> Drawn:
+    """Exactly `count` originals, each with a chance in proportion to how much its members are `wanted`."""
     members, candidates = pool.members, pool.candidates
-    wanted = demands[groups[members]] * guidance(levels[members])
     chances = np.zeros(len(levels))
     chances[candidates] = capped(np.bincount(pool.originals[members], wanted)[candidates], count)
 
@@ -73,9 +80,9 @@ def draw_guided(
     hits = np.searchsorted(np.cumsum(chances[ordered])[:-1], steps, side="right")
     posts = rng.permutation(np.concatenate([certain, ordered[hits]]))
 
-    sizes = np.bincount(groups[members], minlength=len(demands))
-    expected = np.bincount(groups[members], chances[pool.originals[members]], len(demands))
-    rates = np.where(sizes > 0, expected / np.maximum(sizes, 1), count / len(candidates))
+    sizes = np.bincount(groups[members], minlength=groups.max() + 1)
+    expected = np.bincount(groups[members], chances[pool.originals[members]], len(sizes))
+    rates = np.where(sizes > 0, expected / np.maximum(sizes, 1), count / max(len(candidates), 1))
     strata = np.where(pool.in_scope, groups + 1, 0).astype(np.uint8)
     return Drawn(posts, chances[posts], Frame(strata, pool.in_scope & pool.free, levels, rates.tolist()))
 

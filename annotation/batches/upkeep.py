@@ -1,4 +1,4 @@
-"""Keeping the stored columns of large studies up to date; see `annotation.batches.census`."""
+"""What the web process knows of `annotation.batches.census` without loading NumPy, and when to renew it."""
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -6,6 +6,9 @@ from django.db.models import QuerySet
 from annotation.jobs import queue
 from annotation.models import Job, Post, Study
 
+# What posts can be grouped by, beside their fields.
+PERIODS = ("week", "month")
+OWN_COLUMNS = ("platform", "language")
 # With fewer posts, reading them again takes no time that anyone would notice.
 STORED_FROM = 20_000
 JOB = "store-columns"

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from annotation.access import OVERSEERS
 from annotation.api.views import StudyView
 from annotation.dashboard.overview import overview_of
+from annotation.findings.api import two_ends
 
 
 class ShareSerializer(serializers.Serializer[Any]):
@@ -20,7 +21,11 @@ class PostCountsSerializer(serializers.Serializer[Any]):
     labelled = serializers.IntegerField(help_text="Final, provisional or disputed.")
     xenophobic = serializers.IntegerField(help_text="Final or provisional.")
     non_xenophobic = serializers.IntegerField()
-    xenophobic_share = serializers.FloatField(allow_null=True)
+    xenophobic_share = serializers.FloatField(
+        allow_null=True,
+        help_text="Of all the posts, as in the findings. Null until rounds allow an estimate.",
+    )
+    xenophobic_interval = two_ends(source="estimate.interval")
     provisional = serializers.IntegerField()
     disputed = serializers.IntegerField()
     backlog = serializers.IntegerField(help_text="Provisional or disputed.")
@@ -71,4 +76,4 @@ class OverviewDetail(StudyView):
     serializer_class = OverviewSerializer
 
     def get(self, request: Request, study_id: int) -> Response:
-        return Response(OverviewSerializer(overview_of(self.study)).data)
+        return Response(OverviewSerializer(overview_of(self.member)).data)

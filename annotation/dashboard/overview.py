@@ -3,13 +3,17 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
 from django.db.models import Count
 from django.utils import timezone
 
 from annotation.dashboard.experts import ExpertFigures, Share, experts_figures
 from annotation.dashboard.pace import paces_of
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Batch, Post, Status, Study
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Batch, Member, Post, Status, Study
+
+if TYPE_CHECKING:
+    from annotation.findings.estimator import Estimate
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class PostCounts:
     provisional: int
     disputed: int
     duplicates: int
+    # Of all the posts. The share among the labelled ones says little, once a model has picked some.
+    estimate: "Estimate"
 
     @property
     def labelled(self) -> int:
@@ -31,7 +37,7 @@ class PostCounts:
 
     @property
     def xenophobic_share(self) -> float | None:
-        return Share(self.xenophobic, self.xenophobic + self.non_xenophobic).share
+        return self.estimate.share
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,8 @@ class Overview:
     experts: list[ExpertFigures]
 
 
-def overview_of(study: Study) -> Overview:
+def overview_of(member: Member) -> Overview:
+    study = member.study
     team, paces, labels_so_far = paces_of(study)
     experts = experts_figures(study, paces)
     pending = sum(expert.pending for expert in experts)
@@ -72,7 +79,7 @@ def overview_of(study: Study) -> Overview:
         labels_so_far += team.by_day[day]
         days.append(Day(day, team.by_day[day], labels_so_far))
     return Overview(
-        posts=post_counts(study),
+        posts=post_counts(member),
         progress=Share(assigned - pending, assigned),
         pending=pending,
         labels_a_day=team.labels_a_day,
@@ -84,7 +91,10 @@ def overview_of(study: Study) -> Overview:
     )
 
 
-def post_counts(study: Study) -> PostCounts:
+def post_counts(member: Member) -> PostCounts:
+    from annotation.findings.evidence import evidence_for
+
+    study = member.study
     # Naming the other statuses lets the index pass over the unlabelled posts, which may be a million.
     touched = Post.objects.of(study).filter(status__in=set(Status) - {Status.UNLABELLED})
     statuses: Counter[str] = Counter()
@@ -100,6 +110,7 @@ def post_counts(study: Study) -> PostCounts:
         provisional=statuses[Status.PROVISIONAL],
         disputed=statuses[Status.DISPUTED],
         duplicates=statuses[Status.DUPLICATE],
+        estimate=evidence_for(member).xenophobic.whole(),
     )
 
 

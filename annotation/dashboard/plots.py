@@ -3,18 +3,13 @@ from datetime import date, timedelta
 from django.utils.dateformat import format as format_date
 
 from annotation.charts import Chart, Series
-from annotation.dashboard.overview import Overview, PostCounts
+from annotation.dashboard.overview import Overview
 
 MOST_DAYS_AHEAD = 28
 
 
 def plots_of(overview: Overview) -> list[Chart]:
-    plots = []
-    if overview.days[-1].labels_so_far:
-        plots += [progress_plot(overview), pace_plot(overview)]
-    if overview.posts.labelled:
-        plots += [balance_plot(overview.posts), backlog_plot(overview.posts)]
-    return plots
+    return [progress_plot(overview), pace_plot(overview)] if overview.days[-1].labels_so_far else []
 
 
 def progress_plot(overview: Overview) -> Chart:
@@ -32,20 +27,6 @@ def progress_plot(overview: Overview) -> Chart:
 def pace_plot(overview: Overview) -> Chart:
     points = [(in_words(day.date), day.labels) for day in overview.days]
     return Chart("Pace", "bar", "Day", "Labels", [Series("Labels saved", points)])
-
-
-def balance_plot(posts: PostCounts) -> Chart:
-    points = [("Xenophobic", posts.xenophobic), ("Non-xenophobic", posts.non_xenophobic)]
-    return Chart("Balance of the labels", "bar", "Label", "Posts", [Series("Labelled posts", points)])
-
-
-def backlog_plot(posts: PostCounts) -> Chart:
-    points = [
-        ("Final", posts.labelled - posts.backlog),
-        ("Second pass", posts.provisional),
-        ("Disputed", posts.disputed),
-    ]
-    return Chart("Final, or waiting for review", "bar", "State", "Posts", [Series("Labelled posts", points)])
 
 
 def in_words(day: date) -> str:

@@ -10,14 +10,17 @@ from annotation.pages import page
 
 @study_page(*OVERSEERS)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
-    overview = overview_of(member.study)
+    from annotation.findings.wording import in_large_type
+
+    overview = overview_of(member)
     steps = steps_for(member, overview)
     return page(
         request,
         member,
         "dashboard/dashboard.html",
         overview=overview,
+        estimate=in_large_type(overview.posts.estimate),
         plots=plots_of(overview),
         steps=steps,
-        next_step=next(step for step in steps if not step.done),
+        next_step=next(step for step in steps if step.needed and not step.done),
     )

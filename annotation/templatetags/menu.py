@@ -49,6 +49,7 @@ MENU: list[list[tuple[Any, list[Page]]]] = [
         section("Batches", "batches", ADMIN),
     ],
     [
+        section(_("Findings"), "findings", OVERSEERS),
         (
             _("Model"),
             [

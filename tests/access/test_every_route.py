@@ -40,6 +40,7 @@ RULES = [
         OVERSEERS,
         OVERSEERS,
         """dashboard api-overview agreement api-agreement posts post explanation api-posts api-post
+        findings api-findings api-findings-file
         api-post-history api-post-comments api-explanation model version version-file themes patterns
         patterns-file pattern try-text api-try-text experiment experiment-run experiment-file
         api-post-count""",
@@ -59,7 +60,7 @@ RULES = [
         people person person-password person-remove
         invitation-withdraw api-members api-member api-invitations job job-cancel api-jobs api-job
         batches batch-new batch batches-take-back batch-take-back api-batches api-batch api-batch-reassign
-        round-take-back api-rounds
+        round-take-back api-rounds measuring-round api-measuring
         import import-preview import-discard import-summary import-undo api-imports api-import-preview
         api-import api-import-undo export api-export releases releases-compare release-bundle api-releases
         api-release-bundle api-release-changes collections collection-new collection collection-edit

@@ -4,11 +4,13 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.batches.actions import create_batches
+from annotation.batches.plan import Plan
 from annotation.dashboard.pace import Pace
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Batch, Decision, Post
 from annotation.review import actions as review
-from annotation.studies.actions import create_study
-from tests.support.cast import add_label, add_posts, client_of, join
+from annotation.studies.actions import create_study, revise_guidelines
+from tests.support.cast import add_label, add_posts, answer, client_of, join
 
 
 def hand_out(expert, posts, state="pending", gold_label="", due=None):
@@ -44,6 +46,8 @@ def in_days(days):
 def test_the_checklist_moves_on_as_the_study_does(study, admin):
     assert page(admin).context["next_step"].title == "Import posts"
     posts = add_posts(study, 2)
+    assert page(admin).context["next_step"].title == "Write the guidelines"
+    revise_guidelines(by=admin, text="Our own rules.", based_on=1)
     assert page(admin).context["next_step"].title == "Invite people"
     expert = join(study, "Expert 1", "expert")
     assert page(admin).context["next_step"].title == "Make batches"
@@ -63,7 +67,21 @@ def test_review_stays_the_next_step_while_posts_wait_for_it(study, admin, expert
 
 def test_a_fully_labelled_file_leads_straight_to_training(study, admin):
     add_posts(study, 2, imported_label=XENOPHOBIC)
-    assert page(admin).context["next_step"].title == "Train a model"
+    shown = page(admin).context
+    assert shown["next_step"].title == "Train a model"
+    assert [step.title for step in shown["steps"] if step.done] == ["Import posts", "Measure"]
+
+
+def test_the_share_is_an_estimate_or_is_not_given(study, admin, expert):
+    add_posts(study, 30, imported_label=XENOPHOBIC)
+    add_posts(study, 70)
+    assert figures(admin)["posts"]["xenophobic_share"] is None
+    assert "a plain count" in page(admin).text
+    create_batches(by=admin, plan=Plan(experts=[expert], posts=20))
+    for assignment in expert.assignments.all():
+        answer(expert, assignment.post, NON_XENOPHOBIC)
+    assert figures(admin)["posts"]["xenophobic_share"] == pytest.approx(0.3, abs=1e-6)
+    assert "30.0%" in page(admin).text
 
 
 def test_posts_are_counted_by_label_and_by_what_they_wait_for(study, admin, expert, peer):
@@ -80,7 +98,8 @@ def test_posts_are_counted_by_label_and_by_what_they_wait_for(study, admin, expe
         "labelled": 4,
         "xenophobic": 1,
         "non_xenophobic": 2,
-        "xenophobic_share": pytest.approx(1 / 3),
+        "xenophobic_share": None,
+        "xenophobic_interval": None,
         "provisional": 1,
         "disputed": 1,
         "backlog": 2,
@@ -181,5 +200,5 @@ def test_the_number_of_queries_is_fixed(study, admin, experts, django_assert_num
         hand_out(expert, posts, due=in_days(-1))
         label_here(expert, posts[0])
     client = client_of(admin)
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(24):
         client.get(reverse("dashboard", args=[study.id]))

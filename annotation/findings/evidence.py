@@ -1,0 +1,168 @@
+"""A study's labels and rounds, read into the estimator."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property, partial
+
+import numpy as np
+from django.db.models import Q
+
+from annotation.access import blind_assignments
+from annotation.batches.census import Census, JoinedIds, numbers_in
+from annotation.batches.frame import Array, Frame
+from annotation.batches.progress import skips_in, waiting_in_batches, waiting_in_files
+from annotation.codebook.book import Option, Question
+from annotation.findings.estimator import Outcome
+from annotation.findings.survey import Sample, Survey
+from annotation.importing.undoing import earlier_posts_touched
+from annotation.models import (
+    XENOPHOBIC,
+    Assignment,
+    Draw,
+    Member,
+    Post,
+    Round,
+    Status,
+    StoredFrame,
+    Study,
+    Verdict,
+)
+
+SETTLED = (Status.FINAL, Status.PROVISIONAL)
+# Labels from elsewhere may have been sought out, unless they finish nearly all that a round had left.
+NEARLY_ALL = 0.8
+
+
+class Evidence:
+    def __init__(self, study: Study, hidden: Collection[int] = ()) -> None:
+        """The labels of the `hidden` posts are left out, since a narrow filter would give them away."""
+        self.study, self.census = study, Census(study)
+        census, posts = self.census, Post.objects.of(study)
+        self.shown = ~census.marked(list(hidden))
+        if hidden:
+            self.shown = ~np.isin(census.units, census.units[~self.shown])
+        self.labelled, self.is_xenophobic = np.zeros((2, len(census)), bool)
+        with_labels = [posts.filter(status__in=SETTLED)]
+        if census.erased_ids:
+            # An erased post has no words to be a near-copy by, so these have only the label that they took.
+            erased = Post.objects.of(study).filter(erased=True)
+            with_labels += [erased, posts.filter(same_as__in=erased)]
+        for rows in with_labels:
+            for label, ids in rows.values_list("label").annotate(ids=JoinedIds("id")):
+                marks = census.marked(np.sort(numbers_in(ids))) & self.shown
+                self.labelled |= marks & (label in Verdict.values)
+                self.is_xenophobic |= marks & (label == XENOPHOBIC)
+        self.unsettled = census.among(posts.filter(status=Status.DISPUTED)) & self.shown
+        self.unsettled |= census.among(skips_in(study), "post") & self.shown
+        self.rounds = list(study.rounds.all())
+        self.samples = self.read_samples()
+        self.survey = Survey(
+            units=census.units,
+            labelled=self.labelled,
+            unsettled=self.unsettled,
+            erased=census.erased,
+            samples=self.samples,
+        )
+
+    @cached_property
+    def xenophobic(self) -> Outcome:
+        return Outcome(self.survey, self.is_xenophobic)
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.survey.weights()
+
+    def unfinished(self, among: Array) -> int:
+        """Posts that were drawn by chance, and that still wait for their labels."""
+        census, survey = self.census, self.survey
+        waiting = census.among(waiting_in_batches(self.study), "post")
+        waiting |= census.among(waiting_in_files(self.study), "post")
+        by_chance = np.zeros(len(census), bool)
+        for sample in self.samples:
+            by_chance[sample.posts] = np.isfinite(sample.probabilities) & (sample.frame is not None)
+        return np.count_nonzero(waiting & by_chance & among & ~survey.known & ~survey.unsettled)
+
+    def read_samples(self) -> list[Sample]:
+        census = self.census
+        draws: dict[int, list[tuple[int, float | None]]] = defaultdict(list)
+        for round_id, *draw in Draw.objects.filter(round__study=self.study).values_list(
+            "round", "post", "probability"
+        ):
+            draws[round_id].append(tuple(draw))
+        states = [Assignment.State.LABELLED, Assignment.State.SKIPPED]
+        answered = Assignment.objects.filter(batch__study=self.study, state__in=states)
+        by_experts = dict(answered.values_list("batch__round").annotate(ids=JoinedIds("post")))
+        framed = set(StoredFrame.objects.filter(round__study=self.study).values_list("round", flat=True))
+
+        looked_at = self.labelled | self.unsettled
+        drawn_later = np.zeros(len(census), bool)
+        samples = []
+        for entry in reversed(self.rounds):
+            ids, probabilities = np.array(draws[entry.id], float).reshape(-1, 2).T
+            posts = census.positions(ids.astype(np.int64))
+            posts, probabilities = posts[posts >= 0], probabilities[posts >= 0]
+            if not entry.in_file:
+                reached = np.isin(census.ids[posts], numbers_in(by_experts.get(entry.id)))
+            elif looked_at[posts].all():
+                reached = looked_at[posts]
+            else:
+                reached = (looked_at & ~drawn_later & ~self.labelled_in_passing(entry))[posts]
+            if looked_at[posts][~reached].sum() >= NEARLY_ALL * (~reached).sum():
+                reached = looked_at[posts]
+            drawn_later[posts] = True
+            frame = partial(self.frame_of, entry) if entry.id in framed else None
+            guided = entry.strategy == Round.Strategy.MEASURING
+            samples.append(Sample(entry.number, posts, probabilities, reached, frame, guided))
+        return samples[::-1]
+
+    def labelled_in_passing(self, entry: Round) -> Array:
+        """By a later import that was mostly about other posts than those of the samples."""
+        found = np.zeros(len(self.census), bool)
+        in_files = self.census.among(
+            Draw.objects.filter(round__study=self.study, round__in_file=True), "post"
+        )
+        for later in self.study.imports.filter(created_at__gte=entry.created_at, undone_at=None):
+            touched = self.census.marked(sorted(earlier_posts_touched(later)))
+            if (touched & in_files).sum() < touched.sum() / 2:
+                found |= touched
+        return found
+
+    def frame_of(self, entry: Round) -> Frame:
+        stored = StoredFrame.objects.get(round=entry)
+        return Frame.unpacked(stored.codes, stored.first_post_id, stored.rates, self.census.ids)
+
+
+def evidence_for(member: Member) -> Evidence:
+    return Evidence(member.study, list(blind_assignments(member).values_list("post", flat=True)))
+
+
+class Answers:
+    """The settled answers to one question of the codebook."""
+
+    def __init__(self, evidence: Evidence, question: Question) -> None:
+        self.evidence, self.question = evidence, question
+        census = evidence.census
+        self.asked = evidence.labelled.copy()
+        if question.when:
+            self.asked &= evidence.is_xenophobic == (question.when == XENOPHOBIC)
+        posts = Post.objects.of(evidence.study).filter(Q(label=question.when) if question.when else Q())
+        answered, self.posts_with = [], defaultdict(list)
+        for post_id, answers in posts.filter(status__in=SETTLED).values_list("id", "answers"):
+            if question.key in answers:
+                answered.append(post_id)
+                for option in question.chosen(answers[question.key]):
+                    self.posts_with[option.id].append(post_id)
+        self.answered = census.marked(answered) & self.asked
+
+    def chose(self, option: Option) -> Array:
+        return self.evidence.census.marked(self.posts_with[option.id]) & self.answered
+
+    def outcome(self, option: Option) -> Outcome:
+        """A post without an answer is taken to be like those with the same label that have one."""
+        evidence = self.evidence
+        values, missing = self.chose(option).astype(float), self.asked & ~self.answered
+        weights = np.maximum(evidence.weights, 1)
+        for alike in (evidence.is_xenophobic, ~evidence.is_xenophobic) if missing.any() else ():
+            known = self.answered & alike
+            values[missing & alike] = np.average(values[known], weights=weights[known]) if known.any() else 0
+        return Outcome(evidence.survey, values, missing)

@@ -1,0 +1,1 @@
+"""The findings: whether their intervals hold, and how fast they open."""

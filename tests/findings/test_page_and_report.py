@@ -1,0 +1,95 @@
+import csv
+import io
+import json
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+from tests.findings.steps import (
+    corpus,
+    findings,
+    good_scores,
+    holds,
+    import_rows,
+    labelled,
+    sample,
+    true_share,
+)
+from tests.support.cast import add_opinions, client_of
+from xenoweb.commands import findings as findings_command
+from xenoweb.commands import sample as sample_command
+
+ODD_PLACE = '=<script>"&\x0b'
+ROWS = [row | {"place": row["place"].replace("south", ODD_PLACE + "!")} for row in corpus()]
+
+
+@pytest.fixture
+def get(admin, study):
+    import_rows(study, ROWS)
+    add_opinions(study, good_scores(study))
+    import_rows(study, labelled(sample(study, posts=200)))
+    return lambda **options: client_of(admin).get(f"/studies/{study.id}/findings/", options)
+
+
+def test_the_page_starts_with_time_and_a_field_and_marks_the_models_reading(admin, get):
+    page = get()
+    assert page.context["findings"].sentence == findings(admin)["sentence"]
+    assert list(page.context["figures"]) == ["share", "time", "groups", "patterns"]
+    for words in (
+        "Xenophobic posts, by month",
+        "Xenophobic posts, by place",
+        "The model's reading",
+        "Hostile post",
+    ):
+        assert words in page.text
+    assert "<script>&" not in page.text
+
+
+def test_every_figure_downloads_as_svg_and_csv(admin, get):
+    for key in get(event="2024-03-01").context["figures"]:
+        drawing = ElementTree.fromstring(get(event="2024-03-01", download=f"{key}.svg").content)
+        assert drawing.findall(".//{*}circle")
+    rows = list(csv.DictReader(io.StringIO(get(download="groups.csv").content.decode("utf-8-sig"))))
+    assert [row["place"][:2] for row in rows] == ["'=", "no"]
+    assert [float(row["share"]) for row in rows] == [
+        group["share"] for group in findings(admin, by="place")["groups"]
+    ]
+    assert get(download="nothing.svg").status_code == get(download="time.exe").status_code == 404
+
+
+def test_the_report_stands_alone_and_quotes_no_post_unless_asked(get):
+    report = get(download="report.html").text
+    assert "200 drawn at random, guided by version 1 of the model" in report
+    assert "200 got their label from a file" in report
+    for outside in ("Hostile post", "<script", "<link", "href=", "src="):
+        assert outside not in report
+    assert "Hostile post" in get(download="report.html", with_text="on").text
+
+
+def test_without_a_round_the_page_offers_one_and_shows_no_share(admin, study):
+    import_rows(study, ROWS)
+    add_opinions(study, good_scores(study))
+    page = client_of(admin).get(f"/studies/{study.id}/findings/").text
+    assert "Draw a measuring round" in page
+    assert "%" not in page[page.index("headline") :]
+
+
+def test_the_commands_measure_a_study_that_has_no_members_and_no_model(study, tmp_path):
+    import_rows(study, ROWS)
+
+    def run(module, *arguments):
+        done = CliRunner().invoke(module.command, ["--study", study.name, *arguments], catch_exceptions=False)
+        return done.stdout
+
+    run(sample_command, "--posts", "150", "--seed", "3", "-o", str(tmp_path / "sample.csv"))
+    with (tmp_path / "sample.csv").open(newline="") as file:
+        drawn = list(csv.DictReader(file))
+    assert (len(drawn), list(drawn[0])) == (150, ["id", "text"])
+    assert "too little to say" in run(findings_command)
+    import_rows(study, labelled(drawn))
+    found = json.loads(run(findings_command, "--by", "month", "--json"))
+    assert holds(found, true_share(ROWS))
+    assert sum(group["posts"] for group in found["groups"]) == found["posts"] == 600
+    assert "Mar 2024" in run(findings_command, "--by", "month", "--report", str(tmp_path / "report.html"))
+    assert found["sentence"].replace("'", "&#x27;") in (tmp_path / "report.html").read_text("utf-8")
