@@ -80,12 +80,12 @@ class Census:
 
     def marked(self, ids: Any) -> Array:
         marks = np.zeros(len(self) + 1, bool)
-        marks[self.positions(ids)] = True
+        marks[self.positions(np.sort(ids))] = True
         return marks[:-1]
 
     def among(self, rows: QuerySet[Any], column: str = "id") -> Array:
         """Whether each post's id is in this column of the rows."""
-        return self.marked(np.sort(numbers_in(rows.aggregate(ids=JoinedIds(column))["ids"])))
+        return self.marked(numbers_in(rows.aggregate(ids=JoinedIds(column))["ids"]))
 
     def passing(self, post_filter: PostFilter) -> Array:
         return self.among(post_filter.posts(self.study)) if post_filter else np.ones(len(self), bool)

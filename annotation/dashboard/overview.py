@@ -13,7 +13,7 @@ from annotation.dashboard.pace import paces_of
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Assignment, Batch, Member, Post, Status, Study
 
 if TYPE_CHECKING:
-    from annotation.findings.estimator import Estimate
+    from annotation.findings.estimates import Estimate
 
 
 @dataclass(frozen=True)

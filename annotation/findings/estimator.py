@@ -1,122 +1,60 @@
-"""The share of posts that have some property, with a 95% interval, in any groups of them. Plain Python."""
+"""The share of posts that have some property, in any groups of them. Plain Python.
 
-from dataclasses import dataclass, replace
-from math import sqrt
-from typing import NamedTuple
+`Groups` reads every post once. After that, each `Outcome` costs only as much as there are labels.
+"""
+
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import betaincinv, expit
+from scipy.special import expit
 
 from annotation.batches.frame import LOGITS, Array
+from annotation.findings.estimates import Difference, Estimate, as_count, difference_of, interval_of
 from annotation.findings.survey import LEAST_LABELS, Survey
 
-TAILS = np.array([0.025, 0.975])
 # How far the share among posts that nobody could settle may lie from the guess, as a standard deviation.
 DOUBT_OF_A_GUESS = 0.25
-# With no more than this share of posts unlabelled, counting says enough.
-FEW_UNLABELLED = 0.05
-
-
-@dataclass(frozen=True)
-class Estimate:
-    # The posts that the share is of, and those left out because no round has covered them.
-    posts: int
-    uncovered: int
-    # Posts with a label, how many of those have the property, and how many were drawn by chance.
-    labelled: int
-    labelled_yes: int
-    drawn: int
-    # Posts that were skipped or are in dispute.
-    unsettled: int
-    # None where there is too little to say.
-    share: float | None = None
-    interval: tuple[float, float] | None = None
-    # Whether it is a count, of posts that nearly all have a label. The interval is then the two extremes.
-    counted: bool = False
-    # The share if none of the unsettled posts had the property, and if all had.
-    unsettled_range: tuple[float, float] | None = None
-
-    @property
-    def number(self) -> int | None:
-        return None if self.share is None else round(self.share * self.posts)
-
-    @property
-    def number_interval(self) -> tuple[int, int] | None:
-        return self.interval and (round(self.interval[0] * self.posts), round(self.interval[1] * self.posts))
-
-
-@dataclass(frozen=True)
-class Proportion:
-    share: float
-    interval: tuple[float, float]
-
-
-class Difference(NamedTuple):
-    value: float
-    interval: tuple[float, float]
 
 
 class Outcome:
-    """A property of posts, such as being xenophobic."""
+    """A property of posts, such as being xenophobic. Its arrays follow `Survey.answered`."""
 
     def __init__(self, survey: Survey, values: Array, guessed: Array | None = None) -> None:
         """`values` is 0 or 1 for each post with a label of its own, and between where it is `guessed`."""
         self.survey = survey
-        self.values = np.where(survey.known, values[survey.sources], 0).astype(np.float32)
-        self.guessed = survey.unsettled.copy()
-        if guessed is not None:
-            self.guessed |= survey.known & guessed[survey.sources]
-        self.sure = survey.known & ~self.guessed
+        sources = survey.sources[survey.answered]
+        self.known = sources >= 0
+        self.values = values[sources] * self.known.astype(float)
+        self.guessed = ~self.known if guessed is None else ~self.known | guessed[sources]
 
-        # What each post is expected to be, before the drawn posts correct it.
-        self.expected = self.values * (1 - survey.predicted)
+        # For each round, the chance of the property at each level of its score.
+        self.curves: list[Array] = []
         fitted = [np.zeros(0)]
         for part in survey.parts:
-            posts = part.drawn.posts[survey.known[part.drawn.posts]]
-            weights = part.drawn.weights[survey.known[part.drawn.posts]]
-            curve = calibrated(part.levels[posts], self.values[posts], weights, survey.units[posts])
-            self.expected += part.predicted * curve.astype(np.float32).take(part.levels)
-            fitted += [curve[part.levels[rows.posts]] for rows in (part.drawn, *part.finished)]
+            rows = part.drawn
+            weights = rows.weights * self.known[rows.places]
+            weights *= part.labels / weights.sum()
+            self.curves.append(calibrated(part.levels[rows.posts], self.values[rows.places], weights))
+            fitted += [self.curves[-1][part.levels[some.posts]] for some in (rows, *part.finished)]
         self.fitted = np.concatenate(fitted)
-        posts = survey.rows.posts
-        self.residuals = np.where(survey.known[posts], self.values[posts] - self.fitted, 0)
+        self.residuals = (self.values[survey.rows.places] - self.fitted) * self.known[survey.rows.places]
 
-    def whole(self, chosen: Array | None = None) -> Estimate:
-        groups = np.zeros(self.survey.size, int) if chosen is None else chosen.astype(int) - 1
-        return Tally(self, groups, 1).estimates()[0]
+    def expected(self, posts: Array) -> Array:
+        """What the scores say of these posts, which have no label."""
+        parts = zip(self.survey.parts, self.curves, strict=True)
+        return sum(
+            (part.predicted[posts] * curve[part.levels[posts]] for part, curve in parts), np.zeros(len(posts))
+        )
 
-    def by(self, groups: Array, count: int, count_only: bool = False) -> list[Estimate]:
-        """Groups are numbered from 0. A post in none has -1.
-
-        `count_only` is for groups that a post can get into by being drawn, for which no estimate holds.
-        """
-        return Tally(self, groups, count).estimates(count_only)
-
-    def compare(
-        self, groups: Array, count_only: bool = False
-    ) -> tuple[Estimate, Estimate, Difference | None]:
-        """Group 0, group 1, and the second's share less the first's (Newcombe 1998, with a correlation)."""
-        tally = Tally(self, groups, 2)
-        first, second = tally.estimates(count_only)
-        if first.share is None or second.share is None or not (first.interval and second.interval):
-            return first, second, None
-        correlation = -1.0 if first.counted and second.counted else tally.correlation()
-
-        def joined(one: float, other: float) -> float:
-            return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
-
-        value = second.share - first.share
-        down = joined(second.share - second.interval[0], first.interval[1] - first.share)
-        up = joined(second.interval[1] - second.share, first.share - first.interval[0])
-        return first, second, Difference(value, (value - down, value + up))
+    def whole(self) -> Estimate:
+        return Groups(self.survey, np.zeros(self.survey.size, np.int8), 1).estimates(self)[0]
 
 
-def calibrated(levels: Array, values: Array, weights: Array, units: Array) -> Array:
+def calibrated(levels: Array, values: Array, weights: Array) -> Array:
     """The chance of the property at each level of the score, by a logistic fit to the drawn posts.
 
     A model that learned from lopsided labels then does as well as any, and a useless one does no harm.
     """
-    weights = weights * len(np.unique(units)) / weights.sum()
     posts, yes = (np.bincount(levels, part, len(LOGITS)) for part in (weights, weights * values))
     design = np.column_stack([np.ones(len(LOGITS)), LOGITS])
     # A weak pull toward the score as it is keeps the fit finite when all the labels are alike.
@@ -132,32 +70,46 @@ def calibrated(levels: Array, values: Array, weights: Array, units: Array) -> Ar
     return expit(design @ line)
 
 
-class Tally:
-    """An outcome's sums in each group. Bin 0 takes the posts that are in none."""
+class Groups:
+    """Sums over each group of posts. Bin 0 takes the posts that are in none.
 
-    def __init__(self, outcome: Outcome, groups: Array, count: int) -> None:
-        self.outcome, self.survey, self.bins = outcome, outcome.survey, count + 1
-        survey, rows = self.survey, self.survey.rows
-        self.of_post = (groups + 1).astype(np.intp) * survey.counted
-        self.of_row = self.of_post[rows.posts]
+    A row is a drawn post or a near-copy of one. A cell holds the rows of one label in one group.
+    """
 
+    def __init__(self, survey: Survey, groups: Array, count: int, count_only: bool = False) -> None:
+        """Groups are numbered from 0, and a post in none has -1.
+
+        `count_only` is for groups that a post can get into by being drawn, for which no estimate holds.
+        """
+        self.survey, self.bins, self.count_only = survey, count + 1, count_only
+        rows, of_post = survey.rows, (groups.astype(np.intp) + 1) * survey.counted
+        self.of_answered, self.of_row = of_post[survey.answered], of_post[rows.posts]
+        self.posts = np.bincount(of_post, minlength=self.bins)
+        self.uncovered = np.bincount(of_post[~survey.covered], minlength=self.bins)
+        self.doubt = np.bincount(of_post, survey.doubt, self.bins)
+        frequent = survey.units[survey.frequent] * self.bins + of_post[survey.frequent]
+        self.frequent_cells, self.cell_of_frequent = np.unique(frequent, return_inverse=True)
+
+        # For each round, how many of a group's posts it predicts at each level of its score.
+        first_level, shape = of_post * len(LOGITS), (self.bins, len(LOGITS))
+        self.predicted = [
+            np.bincount(first_level + part.levels, part.predicted, np.prod(shape)).reshape(shape)
+            for part in survey.parts
+        ]
+        self.stood_for = sum((levels.sum(axis=1) for levels in self.predicted), np.zeros(self.bins))
         # The weights are scaled to the number of posts that they stand for (Hájek).
-        self.predicted = self.over_posts(survey.predicted)
-        drawn_for = self.over_rows(rows.weights)
-        self.weights = rows.weights * quotient(self.predicted, drawn_for)[self.of_row]
-        self.correction = self.over_rows(self.weights * outcome.residuals)
-        centred = outcome.residuals - quotient(self.correction, self.predicted)[self.of_row]
+        self.weights = rows.weights * quotient(self.stood_for, self.over_rows(rows.weights))[self.of_row]
 
         cells, self.cell_of_row = np.unique(rows.clusters * self.bins + self.of_row, return_inverse=True)
         self.cluster_of_cell, self.of_cell = np.divmod(cells, self.bins)
+        self.drawn = self.over_cells(self.in_cells(survey.known[rows.posts]) > 0)
         self.reach = self.weights * np.sqrt(rows.undrawn)
-        self.errors = self.in_cells(self.reach * centred)
+        reach = self.in_cells(self.reach)
+        # How many posts one more label would stand for.
+        self.one_label = quotient(self.over_cells(reach**2), self.over_cells(reach))
 
-    def over_posts(self, values: Array) -> Array:
-        return np.bincount(self.of_post, values, self.bins)
-
-    def over_few(self, posts: Array, values: Array | None = None) -> Array:
-        return np.bincount(self.of_post[posts], values, self.bins)
+    def over_answered(self, values: Array) -> Array:
+        return np.bincount(self.of_answered, values, self.bins)
 
     def over_rows(self, values: Array) -> Array:
         return np.bincount(self.of_row, values, self.bins)
@@ -168,29 +120,52 @@ class Tally:
     def over_cells(self, values: Array) -> Array:
         return np.bincount(self.of_cell, values, self.bins)
 
-    def estimates(self, count_only: bool = False) -> list[Estimate]:
-        outcome, survey = self.outcome, self.survey
-        posts = np.bincount(self.of_post, minlength=self.bins)
-        uncovered = self.over_few(np.flatnonzero(~survey.covered))
-        sure, guessed = np.flatnonzero(outcome.sure), np.flatnonzero(outcome.guessed)
-        labelled, yes = self.over_few(sure), self.over_few(sure, outcome.values[sure])
-        unsettled = self.over_few(guessed)
-        drawn = self.over_cells(self.in_cells(survey.known[survey.rows.posts]) > 0)
-        total = self.over_posts(outcome.expected) + self.correction
-        guessed_weight, guessed_yes = self.guesses(guessed)
+    def errors(self, outcome: Outcome) -> Array:
+        """Each cell's part in the error of its group's total."""
+        mean = quotient(self.over_rows(self.weights * outcome.residuals), self.stood_for)
+        return self.in_cells(self.reach * (outcome.residuals - mean[self.of_row]))
 
-        # Two numbers were fitted to each round's labels, and one to each group's.
-        freedom = quotient(drawn, drawn - 1 - quotient(drawn, drawn.sum()) * len(survey.parts))
-        variance = self.over_cells(self.errors**2) * np.clip(freedom, 1, 2) + self.of_frequent_posts()
-        variance += self.over_posts(survey.doubt) ** 2 + (DOUBT_OF_A_GUESS * guessed_weight) ** 2
-        reach = self.in_cells(self.reach)
-        one_label = quotient(self.over_cells(reach**2), self.over_cells(reach))
+    def variances(self, outcome: Outcome) -> Array:
+        # A mean was fitted to each group's labels, and a slope to each round's.
+        fitted = 1 + quotient(self.drawn, self.drawn.sum()) * len(self.survey.parts)
+        freedom = np.clip(quotient(self.drawn, self.drawn - fitted), 1, 2)
+        # The drawn posts cannot show how much rests on an unlabelled post that occurs very often.
+        chance = np.clip(outcome.expected(self.survey.frequent), 0, 1)
+        spread = np.bincount(self.cell_of_frequent, np.sqrt(chance * (1 - chance)), len(self.frequent_cells))
+        of_frequent = np.bincount(self.frequent_cells % self.bins, spread**2, self.bins)
+        return self.over_cells(self.errors(outcome) ** 2) * freedom + of_frequent + self.doubt**2
+
+    def guesses(self, outcome: Outcome) -> tuple[Array, Array]:
+        """How many posts the guessed ones stand for, and how many of those were counted as a yes."""
+        survey, places = self.survey, self.survey.rows.places
+        in_rows = outcome.guessed[places] * self.weights
+        # A drawn post's weight includes the post itself.
+        undrawn = ~outcome.known
+        undrawn[places] = False
+        own = outcome.guessed * outcome.known * survey.own_parts
+        weight, yes = own + undrawn * (1 - survey.own_parts), own * outcome.values
+        yes[undrawn] = outcome.expected(survey.answered[undrawn])
+        yes_in_rows = in_rows * (outcome.fitted + outcome.residuals)
+        return self.over_rows(in_rows) + self.over_answered(weight), self.over_rows(
+            yes_in_rows
+        ) + self.over_answered(yes)
+
+    def estimates(self, outcome: Outcome) -> list[Estimate]:
+        total = self.over_answered(outcome.values * self.survey.own_parts).astype(float)
+        total += sum(levels @ curve for levels, curve in zip(self.predicted, outcome.curves, strict=True))
+        total += self.over_rows(self.weights * outcome.residuals)
+        guessed_weight, guessed_yes = self.guesses(outcome)
+        variance = self.variances(outcome) + (DOUBT_OF_A_GUESS * guessed_weight) ** 2
+        labelled, unsettled = self.over_answered(~outcome.guessed), self.over_answered(outcome.guessed)
+        yes = self.over_answered(outcome.values * ~outcome.guessed)
 
         def estimate_of(group: int) -> Estimate:
-            size, known, known_yes = int(posts[group]), int(labelled[group]), round(yes[group])
-            covered = size - int(uncovered[group])
-            plain = Estimate(size, size - covered, known, known_yes, int(drawn[group]), int(unsettled[group]))
-            enough = drawn[group] >= LEAST_LABELS and not count_only
+            size, known, known_yes = int(self.posts[group]), int(labelled[group]), round(yes[group])
+            covered = size - int(self.uncovered[group])
+            plain = Estimate(
+                size, size - covered, known, known_yes, int(self.drawn[group]), int(unsettled[group])
+            )
+            enough = self.drawn[group] >= LEAST_LABELS and not self.count_only
             if not (enough and covered > known):
                 # Posts drawn here have covered nothing but themselves if all the others came later.
                 return (
@@ -201,7 +176,7 @@ class Tally:
             among_rest = float(np.clip(total[group] - known_yes, 0, rest))
             without_guesses = among_rest - guessed_yes[group]
             extremes = (without_guesses, without_guesses + guessed_weight[group])
-            ends = [*interval_of(among_rest, variance[group], one_label[group], rest), *extremes]
+            ends = [*interval_of(among_rest, variance[group], self.one_label[group], rest), *extremes]
             low, high, none, every = ((known_yes + np.clip(ends, 0, rest)) / covered).tolist()
             return replace(
                 plain,
@@ -213,69 +188,15 @@ class Tally:
 
         return [estimate_of(group) for group in range(1, self.bins)]
 
-    def guesses(self, guessed: Array) -> tuple[Array, Array]:
-        """How many posts the guessed ones stand for, and how many of those were counted as a yes."""
-        outcome, survey = self.outcome, self.survey
-        in_rows = outcome.guessed[survey.rows.posts] * self.weights
-        # A drawn post's weight includes the post itself.
-        undrawn = survey.predicted[guessed] * ~np.isin(guessed, survey.rows.posts)
-        own = np.where(survey.known[guessed], 1 - survey.predicted[guessed], undrawn)
-        guess = np.where(survey.known, outcome.values, outcome.expected)[guessed]
-        weight = self.over_rows(in_rows) + self.over_few(guessed, own)
-        return weight, self.over_rows(in_rows * (outcome.fitted + outcome.residuals)) + self.over_few(
-            guessed, own * guess
-        )
-
-    def of_frequent_posts(self) -> Array:
-        """The drawn posts cannot show how much rests on an unlabelled post that occurs very often."""
-        survey = self.survey
-        posts = survey.frequent
-        cells, cell = np.unique(survey.units[posts] * self.bins + self.of_post[posts], return_inverse=True)
-        chance = self.outcome.expected[posts]
-        spread = np.sqrt(np.clip(chance * (1 - chance), 0, 1))
-        return np.bincount(cells % self.bins, np.bincount(cell, spread, len(cells)) ** 2, self.bins)
-
-    def correlation(self) -> float:
-        """Of the errors of two groups, which near-copies in both have in common."""
+    def compare(self, outcome: Outcome) -> tuple[Estimate, Estimate, Difference | None]:
+        """Of two groups. Near-copies in both make their errors correlate."""
+        first, second = self.estimates(outcome)
         _, cluster = np.unique(self.cluster_of_cell, return_inverse=True)
-        first, second = (np.bincount(cluster, self.errors * (self.of_cell == group)) for group in (1, 2))
-        return float(quotient(first @ second, np.sqrt((first @ first) * (second @ second))))
-
-
-def as_count(plain: Estimate) -> Estimate | None:
-    """Where the team has looked at nearly every post."""
-    unknown = plain.posts - plain.labelled
-    if not plain.labelled or unknown - plain.unsettled > FEW_UNLABELLED * plain.posts:
-        return None
-    extremes = (plain.labelled_yes / plain.posts, (plain.labelled_yes + unknown) / plain.posts)
-    return replace(plain, share=plain.labelled_yes / plain.labelled, interval=extremes, counted=True)
-
-
-def proportion_among(marks: Array, weights: Array, sources: Array) -> Proportion | None:
-    """Among some labelled posts, such as the xenophobic ones, each standing for `weights` posts."""
-    _, first, cluster = np.unique(sources, return_index=True, return_inverse=True)
-    if len(first) < LEAST_LABELS:
-        return None
-    total, size = weights @ marks, weights.sum()
-    # What a post stands for beyond itself is all that is uncertain.
-    reach = np.bincount(cluster, weights) * np.bincount(cluster, np.maximum(weights - 1, 0))
-    low, high = interval_of(total, reach @ (marks[first] - total / size) ** 2, reach.sum() / size, size)
-    return Proportion(float(total / size), (float(low / size), float(high / size)))
-
-
-def interval_of(total: float, variance: float, one_label: float, posts: float) -> tuple[float, float]:
-    """For how many of these posts have the property. It is Jeffreys's interval, at the effective sample size.
-
-    Half a label of each kind is added, so that it is never empty, even if no drawn post has the property.
-    """
-    share = (total + one_label / 2) / (posts + one_label)
-    spread = (variance + one_label**2 / 2 * (1 - 2 * share) ** 2) / posts**2
-    if not spread:
-        return total, total
-    if (size := share * (1 - share) / spread - 1) <= 0:
-        return 0, posts
-    low, high = posts * betaincinv(share * size, (1 - share) * size, TAILS)
-    return min(low, total), max(high, total)
+        one, other = (
+            np.bincount(cluster, self.errors(outcome) * (self.of_cell == group)) for group in (1, 2)
+        )
+        correlation = float(quotient(one @ other, np.sqrt((one @ one) * (other @ other))))
+        return first, second, difference_of(first, second, correlation)
 
 
 def quotient(above: Array, below: Array) -> Array:

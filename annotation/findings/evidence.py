@@ -1,11 +1,13 @@
 """A study's labels and rounds, read into the estimator."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property, partial
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from annotation.access import blind_assignments
 from annotation.batches.census import Census, JoinedIds, numbers_in
@@ -27,6 +29,7 @@ from annotation.models import (
     Study,
     Verdict,
 )
+from annotation.posts.fields import FieldValue
 
 SETTLED = (Status.FINAL, Status.PROVISIONAL)
 # Labels from elsewhere may have been sought out, unless they finish nearly all that a round had left.
@@ -49,7 +52,7 @@ class Evidence:
             with_labels += [erased, posts.filter(same_as__in=erased)]
         for rows in with_labels:
             for label, ids in rows.values_list("label").annotate(ids=JoinedIds("id")):
-                marks = census.marked(np.sort(numbers_in(ids))) & self.shown
+                marks = census.marked(numbers_in(ids)) & self.shown
                 self.labelled |= marks & (label in Verdict.values)
                 self.is_xenophobic |= marks & (label == XENOPHOBIC)
         self.unsettled = census.among(posts.filter(status=Status.DISPUTED)) & self.shown
@@ -84,11 +87,10 @@ class Evidence:
 
     def read_samples(self) -> list[Sample]:
         census = self.census
-        draws: dict[int, list[tuple[int, float | None]]] = defaultdict(list)
-        for round_id, *draw in Draw.objects.filter(round__study=self.study).values_list(
-            "round", "post", "probability"
-        ):
-            draws[round_id].append(tuple(draw))
+        draws: dict[int, list[tuple[Array, float]]] = defaultdict(lambda: [(np.zeros(0, int), 1)])
+        alike = Draw.objects.filter(round__study=self.study).values_list("round", "probability")
+        for round_id, probability, ids in alike.annotate(ids=JoinedIds("post")):
+            draws[round_id].append((numbers_in(ids), probability or np.nan))
         states = [Assignment.State.LABELLED, Assignment.State.SKIPPED]
         answered = Assignment.objects.filter(batch__study=self.study, state__in=states)
         by_experts = dict(answered.values_list("batch__round").annotate(ids=JoinedIds("post")))
@@ -98,11 +100,12 @@ class Evidence:
         drawn_later = np.zeros(len(census), bool)
         samples = []
         for entry in reversed(self.rounds):
-            ids, probabilities = np.array(draws[entry.id], float).reshape(-1, 2).T
-            posts = census.positions(ids.astype(np.int64))
+            lists, chances = zip(*draws[entry.id], strict=True)
+            posts = census.positions(np.concatenate(lists))
+            probabilities = np.repeat(chances, list(map(len, lists)))
             posts, probabilities = posts[posts >= 0], probabilities[posts >= 0]
             if not entry.in_file:
-                reached = np.isin(census.ids[posts], numbers_in(by_experts.get(entry.id)))
+                reached = census.marked(numbers_in(by_experts.get(entry.id)))[posts]
             elif looked_at[posts].all():
                 reached = looked_at[posts]
             else:
@@ -146,23 +149,41 @@ class Answers:
         if question.when:
             self.asked &= evidence.is_xenophobic == (question.when == XENOPHOBIC)
         posts = Post.objects.of(evidence.study).filter(Q(label=question.when) if question.when else Q())
-        answered, self.posts_with = [], defaultdict(list)
-        for post_id, answers in posts.filter(status__in=SETTLED).values_list("id", "answers"):
-            if question.key in answers:
-                answered.append(post_id)
-                for option in question.chosen(answers[question.key]):
-                    self.posts_with[option.id].append(post_id)
-        self.answered = census.marked(answered) & self.asked
+        self.posts_with: dict[int, Array] = {
+            option.id: np.zeros(len(census), bool) for option in question.options
+        }
+        self.answered = np.zeros(len(census), bool)
+        answer = Cast(FieldValue(question.key, "answers"), TextField())
+        for given, ids in posts.filter(status__in=SETTLED).values_list(answer).annotate(ids=JoinedIds("id")):
+            if given is not None:
+                those = census.positions(numbers_in(ids))
+                those = those[(those >= 0) & self.asked[those]]
+                self.answered[those] = True
+                for option in question.chosen(json.loads(given)):
+                    self.posts_with[option.id][those] = True
+        self.missing = self.asked & ~self.answered
 
     def chose(self, option: Option) -> Array:
-        return self.evidence.census.marked(self.posts_with[option.id]) & self.answered
+        return self.posts_with[option.id]
+
+    @cached_property
+    def by_label(self) -> list[tuple[Array, Array, Array]]:
+        """For each label: the posts without an answer, those with one, and the weights of the latter."""
+        found = []
+        for alike in (self.evidence.is_xenophobic, ~self.evidence.is_xenophobic):
+            answered = np.flatnonzero(self.answered & alike)
+            found.append(
+                (
+                    np.flatnonzero(self.missing & alike),
+                    answered,
+                    np.maximum(self.evidence.weights[answered], 1),
+                )
+            )
+        return found
 
     def outcome(self, option: Option) -> Outcome:
         """A post without an answer is taken to be like those with the same label that have one."""
-        evidence = self.evidence
-        values, missing = self.chose(option).astype(float), self.asked & ~self.answered
-        weights = np.maximum(evidence.weights, 1)
-        for alike in (evidence.is_xenophobic, ~evidence.is_xenophobic) if missing.any() else ():
-            known = self.answered & alike
-            values[missing & alike] = np.average(values[known], weights=weights[known]) if known.any() else 0
-        return Outcome(evidence.survey, values, missing)
+        values = self.chose(option).astype(np.float32)
+        for missing, answered, weights in self.by_label:
+            values[missing] = values[answered] @ weights / max(weights.sum(), 1)
+        return Outcome(self.evidence.survey, values, self.missing)

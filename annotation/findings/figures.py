@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 
 from annotation.exporting.formulas import defuse_cells
 from annotation.findings import wording
-from annotation.findings.estimator import Estimate, Proportion
+from annotation.findings.estimates import Estimate, Proportion
 from annotation.findings.reading import Reading, Trait
 from annotation.findings.results import Findings, Group
 

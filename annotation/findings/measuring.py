@@ -18,6 +18,8 @@ from annotation.errors import Refused
 from annotation.exporting.formulas import defuse_cells
 from annotation.findings import wording
 from annotation.findings.asking import Aim
+from annotation.findings.estimates import Estimate
+from annotation.findings.estimator import Groups
 from annotation.findings.evidence import Evidence
 from annotation.findings.survey import LEAST_LABELS
 from annotation.log import log_action
@@ -75,18 +77,21 @@ class Design:
         """At each level of the score. With neither a model nor an estimate, the worst case."""
         in_scope = self.stock.pool.in_scope
         guess = SCORES[self.levels[in_scope]].mean()
-        so_far = self.evidence.xenophobic.whole(in_scope)
+        so_far = self.so_far(in_scope.astype(int) - 1, 1)[0]
         if so_far.interval and not self.levels.any():
             guess = np.clip(0.5, *so_far.interval)
         variances = (1 - DISTRUST) * SCORES * (1 - SCORES) + DISTRUST * guess * (1 - guess)
         variances[0] = guess * (1 - guess)
         return variances
 
+    def so_far(self, groups: Array, count: int) -> list[Estimate]:
+        return Groups(self.evidence.survey, groups, count).estimates(self.evidence.xenophobic)
+
     def allowed(self, margin: float) -> Array:
         """The variance of each group's total that this round may have, beside the rounds so far."""
         groups = np.where(self.stock.pool.in_scope, self.groups, -1)
         variances = []
-        for found in self.evidence.xenophobic.by(groups, self.group_count):
+        for found in self.so_far(groups, self.group_count):
             now = (
                 50 * (found.interval[1] - found.interval[0])
                 if found.interval and not found.uncovered

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from annotation.batches.frame import Array
-from annotation.bulk import chunks
 from annotation.findings import wording
-from annotation.findings.estimator import Proportion, proportion_among
+from annotation.findings.estimates import Proportion, proportion_among
 from annotation.findings.evidence import Evidence
 from annotation.models import Suggestion, SuggestionPattern
 from annotation.posts.model_card import model_themes
@@ -18,7 +17,7 @@ MOST_SHOWN = 6
 MOST_SPANS = 6
 EXAMPLES = 3
 # Past this many posts, evenly spaced ones are read.
-MOST_READ = 10_000
+MOST_READ = 2000
 POSTS_IN_A_SPAN = 25
 
 
@@ -61,22 +60,22 @@ def reading_of(evidence: Evidence, weights: Array, period: str) -> Reading | Non
     """Of the posts that have a weight."""
     study, census = evidence.study, evidence.census
     posts = np.flatnonzero(weights)
-    posts = posts[:: len(posts) // MOST_READ + 1]
     ids = census.ids[evidence.survey.sources[posts]]
+    distinct = np.unique(ids)
+    step = len(distinct) // MOST_READ + 1
+    weights = weights * step
     themes = {theme.number: theme.reads for theme in model_themes(study)}
     patterns = pattern_families(evidence)
     with_theme: dict[str, list[int]] = defaultdict(list)
     with_pattern: dict[str, list[int]] = defaultdict(list)
     scores: dict[int, float] = {}
-    for some in chunks(np.unique(ids).tolist(), 2000):
-        opinions = Suggestion.objects.filter(version=study.model_version, post__in=some).exclude(score=None)
-        for post_id, score, *numbers in opinions.values_list("post", "score", "themes", "patterns"):
-            scores[post_id] = score
-            for names, found, text in zip(
-                (themes, patterns), (with_theme, with_pattern), numbers, strict=True
-            ):
-                for name in {names.get(int(number)) for number in text.split()} - {None}:
-                    found[name].append(post_id)
+    some = distinct[::step].tolist()
+    opinions = Suggestion.objects.filter(version=study.model_version, post__in=some).exclude(score=None)
+    for post_id, score, *numbers in opinions.values_list("post", "score", "themes", "patterns"):
+        scores[post_id] = score
+        for names, found, text in zip((themes, patterns), (with_theme, with_pattern), numbers, strict=True):
+            for name in {names.get(int(number)) for number in text.split()} - {None}:
+                found[name].append(post_id)
     scored = np.isin(ids, list(scores))
     posts, ids = posts[scored], ids[scored]
     names, spans = spans_of(evidence, posts, period)

@@ -16,7 +16,8 @@ from annotation.codebook.book import Option
 from annotation.errors import Refused
 from annotation.findings import wording
 from annotation.findings.asking import Asked, groupings_of
-from annotation.findings.estimator import Difference, Estimate, Outcome, Proportion, proportion_among
+from annotation.findings.estimates import Difference, Estimate, Proportion, proportion_among
+from annotation.findings.estimator import Groups, Outcome
 from annotation.findings.evidence import Answers, Evidence, evidence_for
 from annotation.findings.reading import Reading, reading_of
 from annotation.models import Member
@@ -95,18 +96,16 @@ class Findings:
     def only_counts(self) -> bool:
         return depends_on_the_work(self.asked.post_filter)
 
-    def within(self, groups: Array) -> Array:
-        return np.where(self.chosen, groups, -1)
+    def within(self, groups: Array, count: int) -> Groups:
+        return Groups(self.evidence.survey, np.where(self.chosen, groups, -1), count, self.only_counts)
 
-    def estimates(self, outcome: Outcome, groups: Array, count: int) -> list[Estimate]:
-        return outcome.by(self.within(groups), count, count_only=self.only_counts)
-
-    def whole_of(self, outcome: Outcome) -> Estimate:
-        return self.estimates(outcome, np.zeros(len(self.chosen), np.int8), 1)[0]
+    @cached_property
+    def together(self) -> Groups:
+        return self.within(np.zeros(len(self.chosen), np.int8), 1)
 
     @cached_property
     def whole(self) -> Estimate:
-        return self.whole_of(self.outcome)
+        return self.together.estimates(self.outcome)[0]
 
     @property
     def sentence(self) -> str:
@@ -147,7 +146,7 @@ class Findings:
         if not by:
             return []
         grouping = self.census.grouping(by)
-        estimates = self.estimates(self.outcome, grouping.groups, len(grouping.names))
+        estimates = self.within(grouping.groups, len(grouping.names)).estimates(self.outcome)
         pairs = zip(grouping.names, estimates, strict=True)
         groups = [Group(value, wording.name_of(value, by), found) for value, found in pairs if found.posts]
         return sorted(groups, key=lambda group: not group.value)
@@ -180,7 +179,7 @@ class Findings:
         return self.compared(sides, names, [f"before {day}", "from that day on"])
 
     def compared(self, sides: Array, names: list[tuple[str, str]], phrases: list[str]) -> Comparison:
-        first, second, difference = self.outcome.compare(self.within(sides), count_only=self.only_counts)
+        first, second, difference = self.within(sides, 2).compare(self.outcome)
         sentence = wording.comparison(first, second, difference, phrases, self.subject)
         return Comparison(Group(*names[0], first), Group(*names[1], second), difference, sentence)
 
@@ -203,14 +202,14 @@ class Findings:
         for option in self.asked.question.options:
             chose = self.answers.chose(option)
             if chose.any() or not option.retired:
-                estimate = self.whole_of(self.answers.outcome(option))
+                [estimate] = self.together.estimates(self.answers.outcome(option))
                 of_asked = proportion_among(chose[sources], weights[posts], sources)
                 shares.append(OptionShare(option, estimate, None if estimate.share is None else of_asked))
         return shares
 
     @property
     def unanswered_note(self) -> str:
-        return wording.unanswered(np.count_nonzero(self.answers.asked & ~self.answers.answered & self.chosen))
+        return wording.unanswered(np.count_nonzero(self.answers.missing & self.chosen))
 
     @cached_property
     def reading(self) -> Reading | None:

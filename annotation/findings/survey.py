@@ -53,6 +53,8 @@ class Rows(NamedTuple):
     """Labelled posts that stand for others."""
 
     posts: Array
+    # Their places in `Survey.answered`.
+    places: Array
     # Near-copies share a label, and so an error. They have one cluster for each round.
     clusters: Array
     weights: Array
@@ -65,6 +67,7 @@ class Part:
     """One round's part in the average."""
 
     number: int
+    labels: int
     levels: Array
     # For each post, the part of its estimate that this round's score gives.
     predicted: Array
@@ -109,8 +112,10 @@ class Survey:
             self.predicted += part.predicted
             for rows in (part.drawn, *part.finished):
                 rows.weights[:] /= total[rows.posts]
+        # The part of an answered post's estimate that is its own label.
+        self.own_parts = np.maximum(1 - self.predicted[self.answered], 0)
         every = [rows for part in self.parts for rows in (part.drawn, *part.finished)]
-        nothing = Rows(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros(0))
+        nothing = Rows(np.zeros(0, int), np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros(0))
         self.rows = Rows(*map(np.concatenate, zip(nothing, *every, strict=True)))
 
     def with_copies(self, posts: Array) -> Array:
@@ -125,8 +130,7 @@ class Survey:
         return sample.reached & (self.known[sample.posts] | self.unsettled[sample.posts])
 
     def is_far_enough(self, sample: Sample) -> bool:
-        drawn = self.by_chance(sample)
-        return (drawn & self.done(sample) & self.known[sample.posts]).sum() >= LEAST_LABELS
+        return (self.by_chance(sample) & sample.reached & self.known[sample.posts]).sum() >= LEAST_LABELS
 
     def part_of(self, sample: Sample, frame: Frame, so_far: Sequence[Sample], total: Array) -> Part:
         in_scope = (frame.strata > 0) & ~self.erased
@@ -146,21 +150,13 @@ class Survey:
         say = say_of_stratum.astype(np.float32).take(frame.strata) * in_scope
         total += say
 
-        posts, of_unit = self.members(sample.posts[done], in_pool)
-        chances = sample.probabilities[done][of_unit]
         if np.ptp(sample.probabilities[drawn]) == 0:
             # Release 0.1.0 gave a frequent post the chance of a single one, and so mostly missed them.
             self.doubt[self.frequent] += (say * in_pool)[self.frequent] * DOUBT_OF_FREQUENT_POSTS
-        rows = Rows(
-            posts, self.clusters(sample, posts), say[posts] / (chances * finished), 1 - chances * reach
-        )
-        return Part(
-            sample.number,
-            frame.levels,
-            say * (in_pool | held),
-            rows,
-            self.stand_ins(so_far, held, in_pool, say),
-        )
+        chances = sample.probabilities[done]
+        rows = self.rows_of(sample, done, in_pool, say, 1 / (chances * finished), 1 - chances * reach)
+        stand_ins = self.stand_ins(so_far, held, in_pool, say)
+        return Part(sample.number, done.sum(), frame.levels, say * (in_pool | held), rows, stand_ins)
 
     def stand_ins(self, so_far: Sequence[Sample], held: Array, in_pool: Array, say: Array) -> list[Rows]:
         """The finished part of a round is a random part of it, so it stands for the posts that it holds."""
@@ -175,31 +171,24 @@ class Survey:
                 outside = (say > 0) & ~in_pool if outside is None else outside
                 theirs = self.with_copies(unfinished) & waiting
                 waiting &= ~theirs
-                done = earlier.posts[kind & self.done(earlier) & outside[earlier.posts]]
-                evidence = len(done) + likeness.labels
+                done = kind & self.done(earlier) & outside[earlier.posts]
+                evidence = done.sum() + likeness.labels
                 self.doubt += say * theirs * np.float32(likeness.doubt * likeness.labels / evidence)
-                posts, _ = self.members(done, outside)
-                weights = say[posts].astype(float) * len(unfinished) / evidence
-                found.append(
-                    Rows(
-                        posts,
-                        self.clusters(earlier, posts),
-                        weights,
-                        np.full(len(posts), 1 + evidence / len(unfinished)),
-                    )
-                )
+                weights = np.full(done.sum(), len(unfinished) / evidence)
+                found.append(self.rows_of(earlier, done, outside, say, weights, 1 + 1 / weights))
         return found
 
-    def members(self, posts: Array, allowed: Array) -> tuple[Array, Array]:
-        """These answered posts and their near-copies, and for each its place in `posts`."""
-        place = np.zeros(self.size, np.int32)
-        place[self.units[posts]] = np.arange(1, len(posts) + 1)
-        places = place[self.units[self.answered]]
-        wanted = (places > 0) & allowed[self.answered]
-        return self.answered[wanted], places[wanted] - 1
-
-    def clusters(self, sample: Sample, posts: Array) -> Array:
-        return sample.number * self.size + self.units[posts]
+    def rows_of(
+        self, sample: Sample, done: Array, allowed: Array, say: Array, weights: Array, undrawn: Array
+    ) -> Rows:
+        """For these of a round's posts, and for their near-copies. The last two have a value for each."""
+        number = np.zeros(self.size, np.int32)
+        number[self.units[sample.posts[done]]] = np.arange(1, len(weights) + 1)
+        numbers = number[self.units[self.answered]]
+        places = np.flatnonzero((numbers > 0) & allowed[self.answered])
+        posts, which = self.answered[places], numbers[places] - 1
+        clusters = sample.number * self.size + self.units[posts]
+        return Rows(posts, places, clusters, say[posts] * weights[which], undrawn[which])
 
     def weights(self) -> Array:
         """How many of the covered posts each answered post stands for, itself included."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from annotation.codebook.book import Option, Question
-from annotation.findings.estimator import Difference, Estimate, Proportion
+from annotation.findings.estimates import Difference, Estimate, Proportion
 from annotation.posts.filters import FIELD_PREFIX
 from annotation.words import counted
 

@@ -1,21 +1,20 @@
 from collections.abc import Sequence
 
-from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db import connection, transaction
 
 from annotation.bulk import chunks, let_others_write
-from annotation.models import Post, Status
 
-LINKED_AT_ONCE = 200
+LINKED_AT_ONCE = 2000
+LINK = """
+    UPDATE annotation_post SET same_as_id = %s, status = 'duplicate',
+        label = (SELECT original.label FROM annotation_post AS original WHERE original.id = %s)
+    WHERE id = %s AND status = 'unlabelled'
+"""
 
 
 def link_copies(pairs: Sequence[tuple[int, int]]) -> None:
     """Make unlabelled near-copies follow their originals. A pair is (copy id, original id)."""
-    original_label = Subquery(Post.objects.filter(id=OuterRef("same_as")).values("label"))
     for chunk in chunks(pairs, LINKED_AT_ONCE):
-        copies = [Post(id=copy_id, same_as_id=original_id) for copy_id, original_id in chunk]
-        still_free = Post.objects.filter(id__in=[copy.id for copy in copies], status=Status.UNLABELLED)
-        with transaction.atomic():
-            still_free.bulk_update(copies, ["same_as"])
-            still_free.update(status=Status.DUPLICATE, label=original_label)
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(LINK, [(original_id, original_id, copy_id) for copy_id, original_id in chunk])
         let_others_write()

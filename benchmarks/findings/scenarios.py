@@ -149,7 +149,7 @@ def by_month(corpus: Corpus, rng: np.random.Generator, spread: bool = False) -> 
     study.measuring_round(LABELS, groups=months if spread else None)
     return [
         Result(corpus.truth[months == month].mean(), found.share, *found.interval)
-        for month, found in enumerate(study.outcome().by(months, 6))
+        for month, found in enumerate(study.grouped(months).estimates(study.outcome()))
         if found.share is not None and found.interval
     ]
 
@@ -167,7 +167,7 @@ def difference(corpus: Corpus, rng: np.random.Generator) -> list[Result]:
     study = Study(corpus, rng)
     study.likely_round(LABELS // 2)
     study.measuring_round(LABELS)
-    *_, found = study.outcome().compare(groups)
+    *_, found = study.grouped(groups).compare(study.outcome())
     assert found
     return [
         Result(

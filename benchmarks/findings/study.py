@@ -1,12 +1,13 @@
 """A study whose true labels are known, worked through with the product's own draws and estimator."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from annotation.batches.drawing import Drawn, Pool, draw_evenly, draw_guided, even_demands
 from annotation.batches.frame import Array, Frame, levels_of
-from annotation.findings.estimator import Outcome
+from annotation.findings.estimator import Groups, Outcome
 from annotation.findings.survey import Sample, Survey
 
 
@@ -90,12 +91,20 @@ class Study:
         self.unsettled |= self.labelled & (self.rng.random(self.size) < chances)
         self.labelled &= ~self.unsettled
 
-    def outcome(self) -> Outcome:
-        survey = Survey(
+    @cached_property
+    def survey(self) -> Survey:
+        """Read it when the work is done."""
+        erased = np.zeros(self.size, bool)
+        return Survey(
             units=self.corpus.units,
             labelled=self.labelled,
             unsettled=self.unsettled,
-            erased=np.zeros(self.size, bool),
+            erased=erased,
             samples=self.samples,
         )
-        return Outcome(survey, self.corpus.truth * self.labelled)
+
+    def outcome(self) -> Outcome:
+        return Outcome(self.survey, self.corpus.truth * self.labelled)
+
+    def grouped(self, groups: Array) -> Groups:
+        return Groups(self.survey, groups, groups.max() + 1)

@@ -8,7 +8,7 @@ from scipy.stats import beta
 
 from annotation.batches.drawing import Pool, demands_for, draw_guided
 from annotation.batches.frame import SCORES, Frame, levels_of
-from annotation.findings.estimator import interval_of
+from annotation.findings.estimates import interval_of
 from benchmarks.findings import scenarios
 from benchmarks.findings.study import Corpus, Study
 

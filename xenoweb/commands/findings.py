@@ -7,7 +7,7 @@ import click
 from annotation.errors import Refused
 from annotation.findings import wording
 from annotation.findings.asking import AskedForm
-from annotation.findings.estimator import Estimate
+from annotation.findings.estimates import Estimate
 from annotation.findings.evidence import Evidence
 from annotation.findings.report import report_of
 from annotation.findings.results import Findings
