@@ -16,7 +16,8 @@ from django.core.wsgi import get_wsgi_application
 
 from annotation.errors import Refused
 
-THREADS = 8
+# More than can be waiting for the model at once, so that a label always finds a free one.
+THREADS = 24
 MAX_REQUEST_BYTES = 2**30
 
 

@@ -11,10 +11,10 @@ from annotation.pages import go_back, page
 
 @study_page(Role.ADMIN)
 def job_progress(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
-    """The fragment that a page polls. When the job ends, the page reloads to show what it made."""
+    """The fragment that a page polls. When the job ends, the page reloads, unless someone has typed on it."""
     job = get_object_or_404(member.study.jobs, id=job_id)
     response = page(request, member, "jobs/progress.html", job=job)
-    if job.finished:
+    if job.finished and "X-Unsaved" not in request.headers:
         response["HX-Refresh"] = "true"
     return response
 

@@ -29,6 +29,14 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A page reloads when its job ends, unless the server hears that this would lose something.
+const edited = new Set();
+document.addEventListener("input", ({ target }) => target.form && edited.add(target.form));
+document.addEventListener("submit", ({ target }) => edited.delete(target));
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if ([...edited].some((form) => form.isConnected)) detail.headers["X-Unsaved"] = "true";
+});
+
 // On a phone the menu scrolls sideways.
 const current = document.querySelector('.sidebar [aria-current="page"]');
 if (current) current.closest(".sidebar").scrollLeft = current.offsetLeft - 80;

@@ -1,11 +1,8 @@
-import pytest
-
 from annotation.models import Study
 from annotation.people.members import add_member
 from tests.support.browser import serious_violations, sign_in
 from tests.support.cast import PASSWORD, client_of
 from tests.support.routes import addresses
-from tests.support.web_server import serving
 from xenoweb.demo.study import account
 
 VIEWS = {
@@ -14,15 +11,8 @@ VIEWS = {
 }
 
 
-@pytest.fixture(scope="module")
-def site_url(demo_values):
-    """Unlike the usual fixture, this leaves the module's study in place between tests."""
-    with serving() as url:
-        yield url
-
-
-@pytest.mark.parametrize("view", VIEWS)
-def test_no_page_has_a_serious_violation_or_scrolls_sideways(site_url, demo_values, new_page, view):
+def test_no_page_has_a_serious_violation_or_scrolls_sideways(demo_values, site_url, new_page):
+    """One test for both views, since `site_url` empties the database and the demo is slow to make."""
     study = Study.objects.get()
     user = account(study, "demo-expert1").user
     user.set_password(PASSWORD)
@@ -32,16 +22,18 @@ def test_no_page_has_a_serious_violation_or_scrolls_sideways(site_url, demo_valu
     pages = [url for url in addresses(demo_values).values() if b"<main" in client.get(url).getvalue()]
     assert len(pages) > 35
 
-    page, faults = new_page(site_url, **VIEWS[view]), {}
-    sign_in(page, user.username)
-    for url in pages:
-        page.goto(url)
-        found = serious_violations(page)
-        if page.locator("dialog[open]").count():
-            page.keyboard.press("Enter")
-            found += serious_violations(page)
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            found.append("scrolls sideways")
-        if found:
-            faults[url] = found
+    faults = {}
+    for view, options in VIEWS.items():
+        page = new_page(site_url, **options)
+        sign_in(page, user.username)
+        for url in pages:
+            page.goto(url)
+            found = serious_violations(page)
+            if page.locator("dialog[open]").count():
+                page.keyboard.press("Enter")
+                found += serious_violations(page)
+            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+                found.append("scrolls sideways")
+            if found:
+                faults[view, url] = found
     assert faults == {}
