@@ -24,4 +24,4 @@ def delete(request: HttpRequest, member: Member) -> HttpResponse:
             delete_study(by=member, **form.cleaned_data)
             messages.success(request, f"Deleted the study “{member.study.name}”.")
             return redirect("home")
-    return page(request, member, "studies/delete.html", form=form, posts=post_counts(member.study))
+    return page(request, member, "studies/delete.html", form=form, posts=post_counts(member))
