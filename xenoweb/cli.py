@@ -19,6 +19,8 @@ COMMAND_MODULES = {
     "findings": "findings",
     "backup": "backup",
     "restore": "restore",
+    "archive": "archive",
+    "open-archive": "open_archive",
     "import": "import_posts",
     "train": "train",
     "predict": "predict",

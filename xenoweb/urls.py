@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from xenoweb.backup import views as archives
+
 
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
@@ -30,6 +32,8 @@ urlpatterns = [
     path("", include("annotation.dashboard.urls")),
     path("", include("annotation.agreement.urls")),
     path("", include("modeling.site.urls")),
+    path("studies/<int:study_id>/archive/", archives.save, name="archive"),
+    path("open-archive/", archives.open_one, name="archive-open"),
     path("healthz", health, name="health"),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

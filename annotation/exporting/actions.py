@@ -39,21 +39,26 @@ class Download:
     content_type: str
     blocks: Iterator[bytes]
 
+    @classmethod
+    def started(cls, name: str, content_type: str, blocks: Iterator[bytes]) -> "Download":
+        """Whatever can be refused up front is refused here, before a byte is sent."""
+        first = next(blocks, b"")
+
+        def all_blocks() -> Iterator[bytes]:
+            yield first
+            yield from blocks
+
+        return cls(name, content_type, all_blocks())
+
 
 def export_study(*, study: Study, by: Member | None, format: str, selection: Selection) -> Download:
-    """Start an export. Whatever can be refused up front is refused here, before a byte is sent."""
     chosen = FORMATS[format]
     if format == "arff":
         selection = replace(selection, features=True)
     blocks = chosen.write(Table(study, selection, by))
-    first = next(blocks, b"")
+    download = Download.started(file_name(study.name, chosen.suffix), chosen.content_type, blocks)
     log_action(study, by, f"Exported the posts as {chosen.title}")
-
-    def all_blocks() -> Iterator[bytes]:
-        yield first
-        yield from blocks
-
-    return Download(file_name(study.name, chosen.suffix), chosen.content_type, all_blocks())
+    return download
 
 
 def file_name(title: str, suffix: str) -> str:

@@ -65,7 +65,14 @@ MENU: list[list[tuple[Any, list[Page]]]] = [
     [
         (_("Guidelines"), [Page("guidelines", "Text", ANY_ROLE), Page("codebook", "Codebook", ADMIN)]),
         section("People", "people", ADMIN),
-        ("Settings", [Page("settings", "This study", ADMIN), Page("log", "Log", ADMIN)]),
+        (
+            "Settings",
+            [
+                Page("settings", "This study", ADMIN),
+                Page("archive", "Archive", ADMIN),
+                Page("log", "Log", ADMIN),
+            ],
+        ),
     ],
 ]
 

@@ -32,6 +32,7 @@ RULES = [
     (SIGNED_IN, NOBODY, "home api-studies"),
     # The token and the label are somebody else's.
     (NOBODY, NOBODY, "token-revoke api-token label-change"),
+    (NOBODY, NOBODY, "archive-open"),  # For site admins only.
     (MEMBERS, MEMBERS, "study guidelines guidelines-version"),
     (MEMBERS, ADMIN, "api-study api-guidelines api-codebook"),
     (EXPERT, EXPERT, "label my-labels api-labels api-queue"),
@@ -66,7 +67,7 @@ RULES = [
         api-release-bundle api-release-changes collections collection-new collection collection-edit
         collection-start collection-delete api-collections api-collection api-collection-start
         erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
-        release-delete api-release
+        release-delete api-release archive
         api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start model-score
         theme-option""",
     ),

@@ -1,7 +1,5 @@
-from io import BufferedReader
 from pathlib import Path
-from typing import cast
-from zipfile import ZipExtFile, ZipFile
+from zipfile import ZipFile
 
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
@@ -10,7 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from annotation.errors import Refused
 from xenoweb.backup import schema
-from xenoweb.backup.manifest import Manifest, from_newer_release, open_backup, rows_file
+from xenoweb.backup.manifest import Manifest, from_newer_release, open_backup
 from xenoweb.backup.rows import load_table
 
 
@@ -81,10 +79,7 @@ def migrate_to(migrations: list[schema.Migration]) -> None:
 def load(archive: ZipFile, manifest: Manifest, tables: list[schema.Table]) -> None:
     try:
         for table in tables:
-            name = table._meta.db_table
-            # The archive finds line ends slowly by itself.
-            with BufferedReader(cast(ZipExtFile, archive.open(rows_file(name)))) as file:
-                load_table(table, manifest.tables[name], file)
+            load_table(archive, table, manifest.tables[table._meta.db_table])
         connection.check_constraints()
     except (DataError, IntegrityError) as error:
         cause = " ".join(str(error).split())[:300]

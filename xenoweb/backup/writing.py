@@ -1,19 +1,18 @@
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
 from io import BufferedWriter
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.db import connection
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from annotation.errors import Refused
 from xenoweb.backup import schema
-from xenoweb.backup.manifest import Manifest, is_backup, rows_file, write_manifest
+from xenoweb.backup.manifest import is_archive, is_backup, manifest_of, rows_file, write_manifest
 from xenoweb.backup.rows import dump_table, kinds_of
 
 # Not `atomic`, which on SQLite takes the write lock and would stop all labelling.
@@ -26,8 +25,7 @@ def back_up(path: Path) -> None:
         migrations = schema.applied_migrations()
         tables = schema.lasting(schema.tables_after(migrations))
         check_target(path, tables)
-        columns = {table._meta.db_table: schema.columns_of(table) for table in tables}
-        manifest = Manifest(version("xenoweb"), timezone.now().isoformat(), migrations, columns)
+        manifest = manifest_of(migrations, tables)
         with written_then_renamed(path.resolve()) as file, ZipFile(file, "w", compresslevel=1) as archive:
             write_manifest(archive, manifest)
             for table in tables:
@@ -39,7 +37,7 @@ def check_target(path: Path, tables: list[schema.Table]) -> None:
         raise Refused(f"The folder {path.parent} does not exist.")
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return
-    if not (path.is_file() and is_backup(path)):
+    if not (path.is_file() and is_backup(path)) or is_archive(path):
         raise Refused(f"{path} exists and is not a Xenoweb backup. Choose another name.")
     # Typing `backup` for `restore` on a new computer must not cost the only copy.
     if not schema.holds_data(tables):
@@ -48,12 +46,14 @@ def check_target(path: Path, tables: list[schema.Table]) -> None:
         )
 
 
-def add_table(archive: ZipFile, table: schema.Table) -> None:
+def add_table(
+    archive: ZipFile, table: schema.Table, only: QuerySet[Any] | None = None, fixed: Mapping[str, Any] = {}
+) -> None:
     # Binary columns hold features and uploads, which take long to compress and hardly shrink.
     archive.compression = ZIP_STORED if "BinaryField" in kinds_of(table) else ZIP_DEFLATED
     entry = archive.open(rows_file(table._meta.db_table), "w", force_zip64=True)
     with BufferedWriter(entry, BUFFER_BYTES) as file:
-        dump_table(table, file)
+        dump_table(table, file, only, fixed)
 
 
 @contextmanager
