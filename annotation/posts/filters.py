@@ -56,8 +56,8 @@ class PostFilter:
     def posts(self, study: Study) -> QuerySet[Post]:
         """Whoever asks. Narrow it with the blindness policy before anyone sees the result."""
         # No index starts with the study, so without this a search would also read every earlier study.
-        first = Post.objects.filter(study=study, status__in=Status.values).order_by("id").values("id")[:1]
-        return Post.objects.of(study).filter(self.condition(study), id__gte=first)
+        ids = Post.objects.filter(study=study, status__in=Status.values).values_list("id", flat=True)
+        return Post.objects.of(study).filter(self.condition(study), id__gte=ids.order_by("id").first() or 0)
 
     def condition(self, study: Study) -> Q:
         """For any queryset of posts."""
@@ -78,8 +78,9 @@ class PostFilter:
             if day:
                 yield Q(passes(Unindexed("posted_at"), timezone.make_aware(datetime.combine(day, hour))))
         if self.import_id:
-            added = study.imports.filter(id=self.import_id)
-            yield Q(id__gt=added.values("after_post_id"), id__lte=added.values("last_post_id"))
+            added = study.imports.filter(id=self.import_id).values_list("after_post_id", "last_post_id")
+            after, last = added.first() or (0, 0)
+            yield Q(id__gt=after, id__lte=last)
 
     def _on_other_tables(self, study: Study) -> Iterator[Q]:
         tables: list[QuerySet[Any]] = []

@@ -49,10 +49,10 @@ def test_labels_saved_during_a_backup_do_not_wait_and_are_not_half_in_it(expert,
         add_label(expert, add_posts(expert.study, 1)[0], "xenophobic")
         connection.close()
 
-    def dump_while_someone_labels(table, file):
+    def dump_while_someone_labels(table, file, *choices):
         with ThreadPoolExecutor() as elsewhere:
             elsewhere.submit(label_a_new_post).result()
-        dump_table(table, file)
+        dump_table(table, file, *choices)
 
     add_posts(expert.study, 2)
     monkeypatch.setattr(writing, "dump_table", dump_while_someone_labels)
@@ -75,7 +75,7 @@ def test_a_full_disk_keeps_the_previous_backup_and_leaves_no_litter(backup, monk
         def write(self, data):
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(writing, "dump_table", lambda table, file: dump_table(table, FullDisk()))
+    monkeypatch.setattr(writing, "dump_table", lambda table, file, *choices: dump_table(table, FullDisk()))
     with pytest.raises(OSError, match="No space"):
         back_up(backup)
     assert (list(backup.parent.iterdir()), backup.read_bytes()) == ([backup], before)
