@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import ANY_ROLE, OVERSEERS, posts_explained_to, posts_open_to
-from annotation.api.views import StudyView, cleaned
+from annotation.api.views import StudyView, cleaned, validated
 from annotation.browsing.forms import SearchForm
 from annotation.browsing.listing import ORDERS, Listing
 from annotation.models import Comment, Post
@@ -108,10 +108,10 @@ class PostComments(OnePost, generics.ListCreateAPIView[Comment]):
     def get_queryset(self) -> QuerySet[Comment]:
         return self.get_post().comments.select_related("author").order_by("id")
 
-    def perform_create(self, serializer: Any) -> None:
-        serializer.instance = add_comment(
-            author=self.member, post=self.get_post(), **serializer.validated_data
-        )
+    def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        post = self.get_post()
+        comment = add_comment(author=self.member, post=post, **validated(CommentSerializer, request.data))
+        return Response(CommentSerializer(comment).data, status=201)
 
 
 class PostExplanation(StudyView, generics.RetrieveAPIView[Any]):

@@ -3,6 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import generics, serializers
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
 
 from annotation.access import ANY_ROLE, signed_in_user, studies_of
 from annotation.api.views import ApiView, StudyView
@@ -44,10 +45,13 @@ class StudyList(ApiView, generics.ListCreateAPIView[Study]):
     def get_queryset(self) -> QuerySet[Study]:
         return studies_of(signed_in_user(self.request))
 
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if request.method == "POST" and not request.user.is_superuser:
+            raise PermissionDenied("Only a site admin can create a study.")
+
     def perform_create(self, serializer: Any) -> None:
         user = signed_in_user(self.request)
-        if not user.is_superuser:
-            raise PermissionDenied("Only a site admin can create a study.")
         serializer.instance = actions.create_study(creator=user, **serializer.validated_data)
 
 

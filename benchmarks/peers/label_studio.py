@@ -31,6 +31,8 @@ class LabelStudio(Tool):
     def settings(self) -> dict[str, str]:
         return {
             "LABEL_STUDIO_BASE_DATA_DIR": str(self.folder),
+            # One that it makes up may start with "$", and is then not read back, which ends every sign-in.
+            "SECRET_KEY": "a-key-for-the-benchmark",
             "COLLECT_ANALYTICS": "false",
             "SENTRY_DSN": "",
             "FRONTEND_SENTRY_DSN": "",

@@ -47,7 +47,7 @@ def lines(small: int, large: int, ours: Results) -> list[Line]:
         Line("export", f"Export {small:,} labelled rows", "{:.2f} s", "2×, with text", 2),
         Line("restart", "Restart to first page", "{:.2f} s", "2×", 2),
         Line("web_memory", "Memory while labelling, web server", "{:,.0f} MB", "2×", 2),
-        Line("all_memory", "The same, with workers", "{:,.0f} MB"),
+        Line("all_memory", "The same, with workers", "{:,.0f} MB", "2×", 2),
         Line("faults", crowd, "{}", "0", holds=lambda faults: faults == 0),
     ]
 

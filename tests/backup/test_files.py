@@ -75,7 +75,7 @@ def test_a_full_disk_keeps_the_previous_backup_and_leaves_no_litter(backup, monk
         def write(self, data):
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(writing, "dump_table", lambda table, file, *choices: dump_table(table, FullDisk()))
+    monkeypatch.setattr(writing, "dump_table", lambda table, _, *rest: dump_table(table, FullDisk(), *rest))
     with pytest.raises(OSError, match="No space"):
         back_up(backup)
     assert (list(backup.parent.iterdir()), backup.read_bytes()) == ([backup], before)

@@ -59,6 +59,9 @@ def add_table(
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Every read in the block sees the database as the first did, while others go on writing."""
+    if connection.in_atomic_block:
+        yield
+        return
     with connection.cursor() as cursor:
         cursor.execute(BEGIN_SNAPSHOT[connection.vendor])
     try:
