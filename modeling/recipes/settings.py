@@ -31,6 +31,7 @@ class Settings:
     banned_phrases: list[str] = field(default_factory=list)
     banned_patterns: list[str] = field(default_factory=list)  # values of ModelPattern.key
     counterexamples: bool = True
+    reader: str = "english"  # a trained model records the reader of the features that it was given
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
