@@ -1,4 +1,4 @@
-"""The INTER features of a post."""
+"""What is read from a post before any label is known: its words, scores, stance and embedding."""
 
 import lazy_loader
 

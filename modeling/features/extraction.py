@@ -1,35 +1,37 @@
-"""From posts to features. spaCy and onnxruntime are imported only when they are first needed."""
+"""From posts to features. The libraries that read them are imported only when they are first needed."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from modeling.features.names import NAMES
-from modeling.features.post import PostFeatures
-from modeling.features.text import PlainText, plain_text
-from modeling.features.version import WEIGHTS
+from modeling.features.post import PostFeatures, storable
+from modeling.features.readers import (
+    MAX_CHARACTERS,
+    NO_WORDS,
+    OTHER_LANGUAGE,
+    PAPER,
+    READERS,
+    TOO_LONG,
+    network_of,
+)
 
-# Memory follows the amount of text in hand, so this limits a chunk of posts as well as one post.
-MAX_CHARACTERS = 30_000
-TOO_LONG = f"The post is longer than {MAX_CHARACTERS:,} characters."
 _CHUNK_POSTS = 500
+# Memory follows the amount of text in hand.
+_CHUNK_CHARACTERS = 60_000
 # More than the spare cores, because each thread often waits for Python's lock between posts.
-_ENCODER_THREADS = 4
+_THREADS = 4
 
 
-def extract(texts: Sequence[str]) -> list[PostFeatures]:
+def extract(texts: Sequence[str], reader: str = PAPER) -> list[PostFeatures]:
     """The features of each post. A post gets the same ones alone or in any batch."""
-    return [features for chunk in _chunks(texts) for features in _extract_chunk(chunk)]
-
-
-def _plain(post: str) -> PlainText:
-    return plain_text(post if len(post) <= MAX_CHARACTERS else "")
+    return [features for chunk in _chunks(texts) for features in _extract_chunk(chunk, reader)]
 
 
 def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
     chunk: list[str] = []
     size = 0
     for text in texts:
-        if chunk and (size + len(text) > MAX_CHARACTERS or len(chunk) == _CHUNK_POSTS):
+        if chunk and (size + len(text) > _CHUNK_CHARACTERS or len(chunk) == _CHUNK_POSTS):
             yield chunk
             chunk, size = [], 0
         chunk.append(text)
@@ -38,24 +40,45 @@ def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
         yield chunk
 
 
-def _extract_chunk(posts: list[str]) -> Iterator[PostFeatures]:
-    from modeling.features.language import why_unusable
-    from modeling.features.scorers import load_scorers, split_sentences
-    from modeling.features.syntax import analyse
+def _extract_chunk(posts: list[str], reader: str) -> Iterator[PostFeatures]:
+    from modeling.features.language import language_of
+    from modeling.features.reader import load_reader
+    from modeling.features.text import plain_text
+    from modeling.features.words import look_up_words
 
-    plain = [_plain(post) for post in posts]
-    # The networks run outside Python's lock, so a lone worker can use a second core for them.
-    with ThreadPoolExecutor(_ENCODER_THREADS) as threads:
-        scored = threads.map(load_scorers(WEIGHTS).score_post, [split_sentences(post.text) for post in plain])
-        syntaxes = analyse(plain)
+    read = load_reader(reader).read
+    plain, readings = [], []
+    # The network runs outside Python's lock, so a lone worker can use a second core for it.
+    with ThreadPoolExecutor(_THREADS) as threads:
+        for post in posts:
+            readable = post if len(post) <= MAX_CHARACTERS else ""
+            plain.append(plain_text(readable, partial(language_of, reader=reader)))
+            readings.append(threads.submit(read, plain[-1].text))
+        if reader == PAPER:
+            from modeling.features.syntax import analyse
 
-    for row, (syntax, (scores, embedding)) in enumerate(zip(syntaxes, scored, strict=True)):
-        values = scores | syntax.values
+            all_words = analyse(plain)
+        else:
+            all_words = [look_up_words(text) for text in plain]
+
+    for post, text, words, reading in zip(posts, plain, all_words, readings, strict=True):
+        scores, embedding = reading.result()
+        counts = {"ALPHAS": len(words.content), "HASHTAGS": text.hashtags, "URLs": text.has_link}
         yield PostFeatures(
-            cleaned=syntax.cleaned,
-            lemmas=syntax.lemmas,
-            spans=syntax.spans,
-            values={name: round(values[name], 4) for name in NAMES},
-            embedding=embedding,
-            unusable=why_unusable(plain[row].text) if len(posts[row]) <= MAX_CHARACTERS else TOO_LONG,
+            cleaned=" ".join(words.content),
+            lemmas=words.lemmas,
+            spans=words.spans,
+            values={name: round(float(value), 4) for name, value in (scores | counts | words.counts).items()},
+            embedding=storable(embedding),
+            unusable=_why_unusable(post, text.text, text.language, reader),
+            reader=reader,
+            language=text.language,
         )
+
+
+def _why_unusable(post: str, plain: str, language: str, reader: str) -> str:
+    if len(post) > MAX_CHARACTERS:
+        return TOO_LONG
+    if not any(map(str.isalpha, plain)):
+        return NO_WORDS
+    return "" if language in READERS[network_of(reader)].languages else OTHER_LANGUAGE

@@ -1,39 +1,64 @@
-"""Say when a post has nothing that an English model can judge. In doubt, a post is usable."""
+"""Tell a post's language, and choose the reader for a study. In doubt, a post is in a language that is read."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-NO_TEXT = "The post has no words to judge."
-NOT_ENGLISH = "The post does not seem to be in English."
+from modeling.features.readers import ENGLISH, MAX_CHARACTERS, MULTILINGUAL, READERS, network_of
+from modeling.features.text import plain_text
 
-_OTHER_SCRIPT = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")
-# Slangy English often looks like Nigerian Pidgin, and a few words of it like almost any small language.
-_ENGLISH = ["en", "pcm"]
-_OTHERS = "ca cs da de es fi fr hr hu id it nl no pl pt ro sk sv sw tl tr vi".split()  # noqa: SIM905
+_OTHER_SCRIPT = re.compile(r"[^\x00-\u024f\u1e00-\u1eff\u2000-\u20cf]")
+_LETTER = re.compile(r"[^\W\d_]")
+_ENOUGH_CHARACTERS = 1000
+# Slangy English often looks like Nigerian Pidgin, and the identifier tells dialects from their languages.
+_SAME_AS = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "nn": "no", "bs": "hr"}
+# A few words look like almost any small language. So each language's chance is weighed by how often it is met.
+_EXPECTED = {ENGLISH: {"en": 15.0}, MULTILINGUAL: {"en": 15.0, "es": 15.0}}
+_WIDELY_WRITTEN = READERS[MULTILINGUAL].languages - {"gl", "ku"} | {"sw", "tl"}
+_RARE = 0.02
 _FEWEST_WORDS = 3
-_TIMES_LIKELIER = 15
+# A study is English when the multilingual reader would gain it less than this share of its posts.
+_NEARLY_NONE = 0.05
 
 
-def why_unusable(text: str) -> str:
-    """The reason, or "" for a usable plain text."""
-    letters = "".join(filter(str.isalpha, text))
-    if not letters:
-        return NO_TEXT
+def language_of(text: str, reader: str) -> str:
+    """The ISO 639 code."""
+    expected = _EXPECTED[network_of(reader)]
+    text = text[:_ENOUGH_CHARACTERS].lower()
+    letters = "".join(_LETTER.findall(text))
     if len(_OTHER_SCRIPT.findall(letters)) > len(letters) / 2:
-        return NOT_ENGLISH
+        chances = _chances(text)
+        return max(chances.keys() - expected.keys(), key=lambda code: (_weighed(chances, code, {}), code))
     # One hashtag in another script would outweigh a whole English sentence.
-    words = _OTHER_SCRIPT.sub(" ", text).lower().split()
-    if len(words) < _FEWEST_WORDS:
-        return ""
-    chances = dict(_identifier().rank(" ".join(words)))
-    english = sum(chances[language] for language in _ENGLISH)
-    return NOT_ENGLISH if max(chances.values()) > _TIMES_LIKELIER * english else ""
+    words = _OTHER_SCRIPT.sub(" ", text).split()
+    chances = _chances(" ".join(words))
+    candidates = expected if len(words) < _FEWEST_WORDS or not letters else chances
+    return max(candidates, key=lambda code: _weighed(chances, code, expected))
+
+
+def choose_reader(texts: Sequence[str]) -> str:
+    """The reader for a study of which these posts are a sample. Nothing is downloaded."""
+    posts = [plain_text(text[:MAX_CHARACTERS], lambda plain: language_of(plain, ENGLISH)) for text in texts]
+    languages = [
+        post.language for post in posts if len(post.text.split()) >= _FEWEST_WORDS or post.language != "en"
+    ]
+    gained = sum(code != "en" and code in READERS[MULTILINGUAL].languages for code in languages)
+    return MULTILINGUAL if gained > _NEARLY_NONE * len(languages) else ENGLISH
+
+
+def _weighed(chances: dict[str, float], code: str, expected: dict[str, float]) -> float:
+    return chances[code] * expected.get(code, 1.0 if code in _WIDELY_WRITTEN else _RARE)
+
+
+def _chances(text: str) -> dict[str, float]:
+    chances = dict(_identifier().rank(text))
+    for variety, code in _SAME_AS.items():
+        chances[code] += chances.pop(variety)
+    return chances
 
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(_ENGLISH + _OTHERS)
-    return identifier
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -48,6 +48,10 @@ _FEATURES = (
 
 FEATURES = {feature.name: feature for feature in _FEATURES}
 NAMES = tuple(FEATURES)
+# How hostile the writer is to a group. Denying or quoting a hostile claim is not. The paper has no such feature.
+STANCE = "stance"
+# These need spaCy's tagger, which only the paper's reader runs.
+TAG_COUNTS = ("ADJ", "AUX", "NUM", "PROPN")
 
 
 def keyword_column(keyword: str) -> str:

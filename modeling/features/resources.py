@@ -1,6 +1,11 @@
-"""Find the spaCy pipeline and the sentence encoder, fetching each once into the user's cache."""
+"""Find what does not ship in the package, fetching each thing once into the user's cache.
 
+That is spaCy's pipeline for the paper's reader, and the multilingual reader's table of tokens.
+"""
+
+import gzip
 import hashlib
+import io
 import json
 import os
 import re
@@ -9,38 +14,76 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import urllib.request
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from modeling.features.readers import MULTILINGUAL, PAPER, READERS, WEIGHTS, network_of
+
+Progress = Callable[[int, int], None]
+
 PIPELINE_SETTING = "XENOWEB_SPACY_PIPELINE"
 DEFAULT_PIPELINE = "en_core_web_sm"
 PIPELINE_VERSION = "3.8.0"
 SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+_PIPELINE_BYTES = {"en_core_web_sm": 13_000_000, "en_core_web_md": 34_000_000, "en_core_web_lg": 401_000_000}
 
 ENCODER_SETTING = "XENOWEB_ENCODER"
-ENCODER_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-ENCODER_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-ENCODER_MODEL = "onnx/model_quantized.onnx"
-ENCODER_TOKENIZER = "tokenizer.json"
-# The scorers were fitted on this very encoder. With any other they would give confident nonsense.
+TABLE, TOKENIZER = "model.safetensors", "tokenizer.json"
+# The layers that ship were tuned on these very files. With any others they would give confident nonsense.
 ENCODER_SHA256 = {
-    ENCODER_MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    ENCODER_TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    TABLE: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
 }
+ENCODER_BYTES = 479_723_118
+_ENCODER = READERS[MULTILINGUAL]
+_ENCODER_NAME = f"encoder-{_ENCODER.revision[:12]}"
 
 
 class MissingResource(RuntimeError):
     """The pipeline or the encoder is not on this machine. The message says what to do."""
 
 
-def fetch() -> None:
-    """Make sure that features can be computed from now on without a network."""
-    pipeline_folder()
-    encoder_folder()
+def fetch(reader: str = PAPER, progress: Progress | None = None) -> None:
+    """Make sure that this reader works from now on without a network.
+
+    While the multilingual reader is fetched, `progress` is told how many bytes have come, and of how many.
+    """
+    token_folder(reader, progress)
+    if reader == PAPER:
+        pipeline_folder()
+
+
+def download_size(reader: str) -> int:
+    """About how many bytes `fetch` has still to download."""
+    cache = user_cache_path("xenoweb")
+    if reader == MULTILINGUAL and not os.environ.get(ENCODER_SETTING):
+        return 0 if (cache / _ENCODER_NAME).is_dir() else ENCODER_BYTES
+    if reader == PAPER and isinstance(choice := _pipeline_choice(), str):
+        return 0 if (cache / pipeline_identity()).is_dir() else _PIPELINE_BYTES[choice]
+    return 0
+
+
+def token_folder(reader: str, progress: Progress | None = None) -> Path:
+    """The folder with the reader's tokenizer and its table of tokens."""
+    if reader != MULTILINGUAL:
+        return WEIGHTS / network_of(reader)
+    if setting := os.environ.get(ENCODER_SETTING):
+        folder = Path(setting).expanduser()
+        if file := _wrong_file(folder):
+            raise MissingResource(
+                f"{folder / file} is missing, or is not the file that the multilingual reader was built with. "
+                f"Put there {file} of {_ENCODER.repository} on Hugging Face, revision {_ENCODER.revision}, "
+                f"or unset {ENCODER_SETTING}."
+            )
+        return folder
+    folder = user_cache_path("xenoweb") / _ENCODER_NAME
+    if folder.is_dir() and _wrong_file(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+    return _cached(_ENCODER_NAME, lambda scratch: _download_encoder(scratch / "encoder", progress))
 
 
 def pipeline_identity() -> str:
@@ -59,10 +102,13 @@ def pipeline_folder() -> Path:
     return _cached(pipeline_identity(), lambda scratch: _download_pipeline(choice, scratch))
 
 
-def encoder_folder() -> Path:
-    if setting := os.environ.get(ENCODER_SETTING):
-        return _checked_encoder(Path(setting).expanduser())
-    return _checked_encoder(_cached(f"encoder-{ENCODER_REVISION[:12]}", _download_encoder))
+def replace_pipeline(error: Exception) -> Path:
+    """Fetch anew a pipeline that does not load."""
+    choice = _pipeline_choice()
+    if isinstance(choice, Path):
+        raise MissingResource(f"The spaCy pipeline in {choice} does not load: {error}") from error
+    shutil.rmtree(pipeline_folder(), ignore_errors=True)
+    return pipeline_folder()
 
 
 def _pipeline_choice() -> str | Path:
@@ -104,7 +150,7 @@ def _download_pipeline(name: str, scratch: Path) -> Path:
         print(f"Fetching the spaCy pipeline {release} from {source} (once only)…", file=sys.stderr)
         try:
             download(name, scratch / "unpacked")
-        except (OSError, EOFError, tarfile.TarError, subprocess.SubprocessError) as error:
+        except (OSError, EOFError, zlib.error, tarfile.TarError, subprocess.SubprocessError) as error:
             failures.append(f"{source}: {error}")
             shutil.rmtree(scratch / "unpacked", ignore_errors=True)
             continue
@@ -119,15 +165,16 @@ def _download_pipeline(name: str, scratch: Path) -> Path:
 
 
 def _from_spacy_release(name: str, target: Path) -> None:
-    from tqdm import tqdm
-
     release = f"{name}-{PIPELINE_VERSION}"
-    with (
-        urllib.request.urlopen(f"{SPACY_RELEASES}/{release}/{release}.tar.gz", timeout=20) as response,
-        tqdm.wrapattr(response, "read", total=response.length, desc=release) as stream,
-        tarfile.open(fileobj=stream, mode="r|gz") as archive,
-    ):
-        archive.extractall(target, filter="data")
+    packed = b"".join(_download(f"{SPACY_RELEASES}/{release}/{release}.tar.gz"))
+    # Unlike tarfile, gzip checks the checksum at the end of the file.
+    with tarfile.open(fileobj=io.BytesIO(gzip.decompress(packed))) as archive:
+        # Python 3.11.2 has no `filter`, which would do this.
+        for member in archive:
+            path = (target / member.name).resolve()
+            if member.isfile() and path.is_relative_to(target.resolve()):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(archive.extractfile(member).read())  # type: ignore[union-attr]
 
 
 def _from_conda_forge(name: str, target: Path) -> None:
@@ -143,29 +190,51 @@ def _from_conda_forge(name: str, target: Path) -> None:
         raise subprocess.SubprocessError(f"{Path(program).name} could not install {package}: {reason}")
 
 
-def _download_encoder(scratch: Path) -> Path:
-    from huggingface_hub import hf_hub_download
+def _download_encoder(folder: Path, progress: Progress | None) -> Path:
+    from huggingface_hub import hf_hub_url
+    from requests import RequestException
+    from tqdm import tqdm
 
-    print(f"Fetching the sentence encoder {ENCODER_REPOSITORY} (23 MB, once only)…", file=sys.stderr)
-    folder = scratch / "encoder"
-    for file in ENCODER_SHA256:
+    advice = (
+        f"Connect to the internet and try again, or copy {TABLE} and {TOKENIZER} of {_ENCODER.repository} "
+        f"on Hugging Face into a folder and set {ENCODER_SETTING} to it."
+    )
+    folder.mkdir()
+    title = "Fetching the multilingual reader (once only)"
+    with tqdm(desc=title, total=ENCODER_BYTES, unit="B", unit_scale=True, mininterval=2) as bar:
         try:
-            hf_hub_download(ENCODER_REPOSITORY, file, revision=ENCODER_REVISION, local_dir=folder)
-        except Exception as error:  # The client's network errors share no narrower base class.
+            for name in ENCODER_SHA256:
+                with (folder / name).open("wb") as file:
+                    for block in _download(hf_hub_url(_ENCODER.repository, name, revision=_ENCODER.revision)):
+                        bar.update(file.write(block))
+                        if progress:
+                            progress(bar.n, ENCODER_BYTES)
+        except RequestException as error:
+            reason = type(error).__name__
             raise MissingResource(
-                f"The sentence encoder is missing and could not be fetched ({type(error).__name__}). "
-                f"Connect to the internet and try again, or copy {ENCODER_MODEL} and {ENCODER_TOKENIZER} "
-                f"of {ENCODER_REPOSITORY} on Hugging Face into a folder and set {ENCODER_SETTING} to it."
+                f"The multilingual reader could not be fetched ({reason}). {advice}"
             ) from error
-    return _checked_encoder(folder)
-
-
-def _checked_encoder(folder: Path) -> Path:
-    for file, expected in ENCODER_SHA256.items():
-        path = folder / file
-        if not path.is_file() or hashlib.sha256(path.read_bytes()).hexdigest() != expected:
-            raise MissingResource(
-                f"{path} is missing, or is not the file that the scores were built with. Replace it with "
-                f"{file} of {ENCODER_REPOSITORY} on Hugging Face, revision {ENCODER_REVISION}."
-            )
+    if wrong := _wrong_file(folder):
+        raise MissingResource(f"The multilingual reader's {wrong} arrived damaged. {advice}")
     return folder
+
+
+def _download(url: str) -> Iterator[bytes]:
+    # Requests brings its own certificates. On python.org's Mac build, urllib has none.
+    import requests
+
+    with requests.get(url, stream=True, timeout=20) as response:
+        response.raise_for_status()
+        yield from response.iter_content(4_000_000)
+
+
+def _wrong_file(folder: Path) -> str | None:
+    for name, expected in ENCODER_SHA256.items():
+        if not (folder / name).is_file() or sha256_of(folder / name) != expected:
+            return name
+    return None
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,8 +1,7 @@
-"""Lemmas and part-of-speech counts from spaCy."""
+"""The paper's lemmas and part-of-speech counts, from spaCy's tagger."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -14,25 +13,19 @@ from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer
 from spacy.tokens import Doc, MorphAnalysis, Token
 
-from modeling.features.resources import pipeline_folder
+from modeling.features.names import TAG_COUNTS
+from modeling.features.resources import pipeline_folder, replace_pipeline
 from modeling.features.text import PlainText
+from modeling.features.words import Words
 
 # One of the paper's keywords is "back country", so "back" was no stop word there.
 _STOP_WORDS = STOP_WORDS - {"back"}
-_COUNTED_TAGS = ("ADJ", "AUX", "NUM", "PROPN")
+_UNUSED = ["parser", "senter", "ner"]
 # spaCy remembers every word it meets. Past this many, a fresh pipeline keeps memory flat.
 MAX_REMEMBERED_STRINGS = 200_000
 
 
-@dataclass(frozen=True)
-class Syntax:
-    cleaned: str
-    lemmas: tuple[str, ...]
-    spans: tuple[tuple[int, int], ...]
-    values: dict[str, float]
-
-
-def analyse(posts: Sequence[PlainText]) -> list[Syntax]:
+def analyse(posts: Sequence[PlainText]) -> list[Words]:
     pipeline = _load_pipeline(pipeline_folder())
     docs = pipeline.pipe([post.text for post in posts], batch_size=len(posts), disable=["lemmatizer"])
     results = [_read(doc, post, pipeline) for doc, post in zip(docs, posts, strict=True)]
@@ -43,7 +36,10 @@ def analyse(posts: Sequence[PlainText]) -> list[Syntax]:
 
 @cache
 def _load_pipeline(folder: Path) -> Language:
-    pipeline = spacy.load(folder, exclude=["parser", "senter", "ner"])
+    try:
+        pipeline = spacy.load(folder, exclude=_UNUSED)
+    except Exception as error:  # Each kind of damaged file raises an error of its own.
+        pipeline = spacy.load(replace_pipeline(error), exclude=_UNUSED)
     # The lemmatizer searches these long lists for every new word; sets give the same answers at once.
     dictionary = _dictionary(pipeline)
     dictionary.update({part: frozenset(words) for part, words in dictionary.items()})
@@ -55,7 +51,7 @@ def _dictionary(pipeline: Language) -> Table:
     return cast(Lemmatizer, pipeline.get_pipe("lemmatizer")).lookups.get_table("lemma_index")
 
 
-def _read(doc: Doc, post: PlainText, pipeline: Language) -> Syntax:
+def _read(doc: Doc, post: PlainText, pipeline: Language) -> Words:
     tags = Counter(token.pos_ for token in doc)
     nouns = _dictionary(pipeline)["noun"]
     for token in doc:
@@ -76,9 +72,7 @@ def _read(doc: Doc, post: PlainText, pipeline: Language) -> Syntax:
         if lemma.isalpha() and lemma not in _STOP_WORDS and word.lower() not in _STOP_WORDS:
             content.append(lemma)
 
-    values = {tag: float(tags[tag]) for tag in _COUNTED_TAGS}
-    values |= {"ALPHAS": float(len(content)), "HASHTAGS": float(post.hashtags), "URLs": float(post.has_link)}
-    return Syntax(" ".join(content), tuple(lemmas), tuple(spans), values)
+    return Words(tuple(lemmas), tuple(spans), content, {tag: float(tags[tag]) for tag in TAG_COUNTS})
 
 
 def _is_plural(name: Token, nouns: frozenset[str]) -> bool:

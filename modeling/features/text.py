@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ftfy import fix_encoding
 
-from modeling.features.hashtags import spell_out
+from modeling.features.hashtags import spell_out, split_at_capitals
 from modeling.features.slang import SLANG
 
 # Some exports escape twice: &amp;amp;.
@@ -24,7 +24,7 @@ _SLANG = re.compile(
     r"(?<![\w'./&-])(?:{})(?![\w'/&-]|\.\w)".format("|".join(map(re.escape, SLANG))),
     re.IGNORECASE,
 )
-_SHOUTED_WORD = re.compile(r"\b[A-Z]{4,}\b")
+_SHOUTED_WORD = re.compile(r"\b[A-ZÀ-ÖØ-Þ]{4,}\b")
 # Punctuation that joins words, or that piles up, which the tokenizer would keep inside a word or crawl over.
 _GLUE = re.compile(r"[^\w\s]{4,}|[*_|~^=+<>\\\[\]{}]+|(?<=[a-z]{2})[.,!?;:\"()]+(?=[a-zA-Z]{2})")
 # The tokenizer takes quadratic time on a long stretch without a space.
@@ -39,6 +39,7 @@ _ABBREVIATIONS = {"R", "BC", "RN", "AF"}
 @dataclass(frozen=True)
 class PlainText:
     text: str
+    language: str
     starts: list[int]  # for each character, where it begins in the original
     ends: list[int]
     hashtags: int
@@ -77,23 +78,29 @@ class _Rewriter:
         return len(matches)
 
 
-def plain_text(post: str) -> PlainText:
-    """Remove links, mentions, retweet marks and unknown characters; spell out slang and hashtags."""
+def plain_text(post: str, language: str | Callable[[str], str] = "en") -> PlainText:
+    """Remove links, mentions, retweet marks and unknown characters; spell out slang and hashtags.
+
+    `language` is a code, or a function that tells it from the text.
+    """
     rewriter = _Rewriter(post)
     rewriter.replace(_ENTITY, lambda entity: html.unescape(html.unescape(entity)))
     rewriter.replace(_MAYBE_GARBLED, fix_encoding)
     rewriter.replace(_UNUSUAL_CHARACTER, _plain_character)
     links = rewriter.replace(_LINK, lambda _: " ")
     rewriter.replace(_MENTION, lambda _: " ")
-    hashtags = rewriter.replace(_HASHTAG, lambda tag: " " + spell_out(tag))
-    rewriter.replace(_SLANG, _expand_slang)
+    if not isinstance(language, str):
+        language = language(_HASHTAG.sub(lambda tag: " " + split_at_capitals(tag.group()), rewriter.text))
+    hashtags = rewriter.replace(_HASHTAG, lambda tag: " " + spell_out(tag, language))
+    if language == "en":
+        rewriter.replace(_SLANG, _expand_slang)
     # The tagger takes a word in capitals for a name, and would leave "ILLEGALS" without its lemma.
     rewriter.replace(_SHOUTED_WORD, str.lower)
     rewriter.replace(_GLUE, lambda marks: marks[0] + " " if marks[0] in ".,!?;:" else " ")
     rewriter.replace(_ENDLESS_WORD, lambda stretch: stretch + " ")
     rewriter.replace(_SPACES, lambda spaces: "\n" if "\n" in spaces else " ")
     rewriter.replace(_MARGIN, lambda _: "")
-    return PlainText(rewriter.text, rewriter.starts, rewriter.ends, hashtags, has_link=links > 0)
+    return PlainText(rewriter.text, language, rewriter.starts, rewriter.ends, hashtags, has_link=links > 0)
 
 
 def _plain_character(character: str) -> str:

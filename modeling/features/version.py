@@ -4,19 +4,21 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from modeling.features.resources import ENCODER_SHA256, pipeline_identity
+from modeling.features.readers import PAPER, WEIGHTS, network_of
+from modeling.features.resources import pipeline_identity, sha256_of
 
-# Raise this whenever a change to the code changes any post's features.
-CODE_VERSION = 1
-WEIGHTS = Path(__file__).with_name("scorers.onnx")
+# Raise this whenever a change to the code, or to the dictionaries that it pins, changes any post's features.
+CODE_VERSION = 2
 
 
-def feature_version() -> str:
-    """Changes with the code, the spaCy pipeline, the encoder and the weights. Fetches and loads no model."""
-    parts = [pipeline_identity(), *ENCODER_SHA256.values(), _digest(WEIGHTS)]
+def feature_version(reader: str = PAPER) -> str:
+    """Changes with the code, the reader, its weights and spaCy's pipeline. Fetches and loads no model."""
+    parts = [reader, _digest(WEIGHTS / network_of(reader) / "layers.onnx")]
+    if reader == PAPER:
+        parts.append(pipeline_identity())
     return f"{CODE_VERSION}-{hashlib.sha256(' '.join(parts).encode()).hexdigest()[:12]}"
 
 
 @cache
 def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return sha256_of(path)

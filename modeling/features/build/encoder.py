@@ -1,0 +1,64 @@
+"""The published encoder that a reader starts from. Only the builder uses torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+from tqdm import tqdm
+from transformers import BertModel
+
+from modeling.features.readers import READERS
+
+_BATCH = 64
+_MOST_TOKENS = 128
+
+
+class Encoder:
+    """Embeddings are kept in `cache`, so a second build takes minutes less."""
+
+    def __init__(self, reader: str, cache: Path) -> None:
+        self._source = READERS[reader]
+        self._saved = cache / f"embeddings-{self._source.revision[:12]}.pickle"
+        self.tokenizer = Tokenizer.from_file(
+            hf_hub_download(self._source.repository, "tokenizer.json", revision=self._source.revision)
+        )
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(_MOST_TOKENS)
+
+    def model(self) -> BertModel:
+        # Dropout takes a third of the time on a processor, and so short a training does not need it.
+        return BertModel.from_pretrained(
+            self._source.repository,
+            revision=self._source.revision,
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+        )
+
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        return [self.tokenizer.encode(text).ids for text in texts]
+
+    @torch.inference_mode()
+    def embeddings(self, texts: Sequence[str]) -> np.ndarray:
+        """At unit length."""
+        known = pd.read_pickle(self._saved) if self._saved.exists() else {}
+        if missing := sorted(set(texts) - set(known)):
+            model, tokens = self.model().bfloat16(), self.tokens(missing)
+            batches = equal_lengths(tokens, np.arange(len(tokens)), _BATCH)
+            for rows in tqdm(batches, desc="Embedding", mininterval=20):
+                means = model(torch.tensor([tokens[row] for row in rows])).last_hidden_state.float().mean(1)
+                units = torch.nn.functional.normalize(means).half().numpy()
+                known.update(zip((missing[row] for row in rows), units, strict=True))
+            pd.to_pickle(known, self._saved)
+        return np.array([known[text] for text in texts], dtype=np.float32)
+
+
+def equal_lengths(tokens: Sequence[list[int]], rows: np.ndarray, size: int) -> list[np.ndarray]:
+    """Batches of at most `size` rows that need no padding."""
+    lengths = np.array([len(tokens[row]) for row in rows])
+    groups = [rows[lengths == length] for length in np.unique(lengths)]
+    return [batch for group in groups for batch in np.array_split(group, -(-len(group) // size))]
