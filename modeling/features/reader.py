@@ -43,6 +43,8 @@ class Reader:
         self._word_map = np.load(weights / WORD_MAP).astype(np.float32)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Higher levels bring in SkipLayerNormalization, which adds half to the network's time.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         self._layers = onnxruntime.InferenceSession(weights / LAYERS, options, ["CPUExecutionProvider"])
         about = self._layers.get_modelmeta().custom_metadata_map
         self._scores: list[str] = json.loads(about["scores"])

@@ -26,7 +26,7 @@ _FUSED = "com.microsoft"
 
 
 class _Graph:
-    """Built by hand from onnxruntime's fused steps, which run twice as fast as an exported graph."""
+    """Built by hand, for onnxruntime's own steps for attention and for whole-number weights."""
 
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
@@ -45,8 +45,8 @@ class _Graph:
         return self.add("DynamicQuantizeMatMul", source, rounded, scales, "", layer.bias, domain=_FUSED)
 
     def normalised_sum(self, first: str, second: str, norm: nn.LayerNorm) -> str:
-        inputs = (first, second, norm.weight, norm.bias)
-        return self.add("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+        total = self.add("Add", first, second)
+        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
     def _constant(self, value: np.ndarray | Tensor) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
