@@ -1,6 +1,6 @@
 """Speed and memory of the features, their independence of the batch, and the language check.
 
-python -m benchmarks.features --data FOLDER [--posts N]
+python -m benchmarks.features --data FOLDER [--reader NAME] [--posts N]
 """
 
 import argparse
@@ -9,13 +9,16 @@ import re
 import resource
 import sys
 import time
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import django
 import pandas as pd
 
 from modeling.features import extract
-from modeling.features.language import NOT_ENGLISH, why_unusable
+from modeling.features.language import language_of
+from modeling.features.readers import ENGLISH, MULTILINGUAL, PAPER
 from modeling.features.text import plain_text
 
 POSTS_IN_A_JOB = 1_000
@@ -25,10 +28,10 @@ def read_texts(path: Path) -> list[str]:
     return pd.read_csv(path, keep_default_na=False)["text"].sample(frac=1, random_state=0).tolist()
 
 
-def report_speed(name: str, texts: list[str]) -> None:
+def report_speed(name: str, texts: list[str], reader: str) -> None:
     wall, cpu = time.perf_counter(), time.process_time()
     for start in range(0, len(texts), POSTS_IN_A_JOB):
-        extract(texts[start : start + POSTS_IN_A_JOB])
+        extract(texts[start : start + POSTS_IN_A_JOB], reader)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(
@@ -37,8 +40,10 @@ def report_speed(name: str, texts: list[str]) -> None:
     )
 
 
-def report_batch_independence(texts: list[str]) -> None:
-    changed = sum(extract([text]) != [batched] for text, batched in zip(texts, extract(texts), strict=True))
+def report_storage(texts: list[str], reader: str) -> None:
+    together = extract(texts, reader)
+    changed = sum(extract([text], reader) != [post] for text, post in zip(texts, together, strict=True))
+    print(f"Stored: {sum(len(post.to_bytes()) for post in together) / len(texts):.0f} bytes a post")
     print(f"Different alone than in a batch: {changed} of {len(texts)}")
 
 
@@ -55,29 +60,32 @@ def translated_sentences(language: str) -> list[str]:
     return sentences
 
 
-def report_refusals(name: str, texts: list[str]) -> None:
-    refused = sum(why_unusable(plain_text(text).text) == NOT_ENGLISH for text in texts)
-    print(f"Called not English, {name}: {refused} of {len(texts):,}")
+def report_languages(name: str, texts: list[str], reader: str) -> None:
+    found = Counter(plain_text(text, partial(language_of, reader=reader)).language for text in texts)
+    print(f"Languages of {name} ({len(texts):,}): {dict(found.most_common(4))}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--posts", type=int, default=100_000, help="the most posts to time from each file")
+    parser.add_argument("--reader", choices=[ENGLISH, MULTILINGUAL, PAPER], default=ENGLISH)
+    parser.add_argument("--posts", type=int, default=20_000, help="the most posts to take from each file")
     options = parser.parse_args()
-    exd = read_texts(options.data / "exd.csv")
-    tweets = read_texts(options.data / "tweets-100k.csv")
+    reader = options.reader
+    names = ["chile" if reader == MULTILINGUAL else "exd", "tweets-100k", "davidson"]
+    files = {name: read_texts(options.data / f"{name}.csv")[: options.posts] for name in names}
+    posts = files[names[0]]
 
-    report_speed("First post, with loading", exd[:1])
-    report_speed("exd.csv", exd[: options.posts])
-    report_speed("tweets-100k.csv", tweets[: options.posts])
-    report_speed("30,000 characters each", [" ".join(exd[start::5])[:30_000] for start in range(5)])
-    report_batch_independence(exd[:500])
+    report_speed("First post, with loading", posts[:1], reader)
+    for name in names[:2]:
+        report_speed(name, files[name], reader)
+    report_speed("30,000 characters each", [" ".join(posts[start::5])[:30_000] for start in range(5)], reader)
+    report_storage(posts[:500], reader)
 
-    report_refusals("exd.csv", exd)
-    report_refusals("davidson.csv", read_texts(options.data / "davidson.csv"))
+    for name in (names[0], "davidson"):
+        report_languages(name, files[name], reader)
     for language in ["es", "fr", "de", "ar", "ru", "zh_Hans"]:
-        report_refusals(language, translated_sentences(language))
+        report_languages(f"Django's messages in {language}", translated_sentences(language), reader)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import json
 import re
 import runpy
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -57,7 +57,7 @@ def is_negation(lemma: str, language: str) -> bool:
 
 
 def is_name(lemma: str, language: str) -> bool:
-    """Whether the dictionary has it only with a capital. It misses names that are words too, such as China."""
+    """Whether the dictionary has it only with a capital. It misses names that are words too, like China."""
     # German gives every noun a capital.
     return language != "de" and len(lemma) > 2 and (look_up(lemma, language) or "").istitle()
 
@@ -71,18 +71,19 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(runpy.run_path(str(path))["STOP_WORDS"] if path.is_file() else ())
 
 
-def _spellings(word: str, language: str) -> Iterator[str]:
+def _spellings(word: str, language: str) -> list[str]:
     """As it is written, and then as it may have been meant: with a capital, or with other accents."""
-    if word.isupper():
-        yield word
     lower = word.lower()
-    yield lower
     bare = without_accents(lower)
     accented = _accented_letters(language)
-    for place, letter in enumerate(bare):
-        yield from (bare[:place] + other + bare[place + 1 :] for other in accented.get(letter, ()))
-    yield bare
-    yield lower.capitalize()
+    variants = [
+        bare[:place] + other + bare[place + 1 :]
+        for place, letter in enumerate(bare)
+        for other in accented.get(letter, ())
+    ]
+    spellings = list(dict.fromkeys([lower, *variants, bare]))
+    in_capitals = [word] if word.isupper() else []
+    return in_capitals + spellings + [spelling.capitalize() for spelling in spellings]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Tell a post's language, and choose the reader for a study. In doubt, a post is in a language that is read."""
+"""Tell a post's language, and choose the reader for a study. In doubt, a post can be read."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _ENOUGH_CHARACTERS = 1000
 # Slangy English often looks like Nigerian Pidgin, and the identifier tells dialects from their languages.
 _SAME_AS = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "nn": "no", "bs": "hr"}
-# A few words look like almost any small language. So each language's chance is weighed by how often it is met.
+# A few words look like almost any small language. So chances are weighed by how common a language is.
 _EXPECTED = {ENGLISH: {"en": 15.0}, MULTILINGUAL: {"en": 15.0, "es": 15.0}}
 _WIDELY_WRITTEN = READERS[MULTILINGUAL].languages - {"gl", "ku"} | {"sw", "tl"}
 _RARE = 0.02

@@ -48,7 +48,7 @@ _FEATURES = (
 
 FEATURES = {feature.name: feature for feature in _FEATURES}
 NAMES = tuple(FEATURES)
-# How hostile the writer is to a group. Denying or quoting a hostile claim is not. The paper has no such feature.
+# How hostile the writer is to a group. Denying or quoting a hostile claim is not. The paper lacks it.
 STANCE = "stance"
 # These need spaCy's tagger, which only the paper's reader runs.
 TAG_COUNTS = ("ADJ", "AUX", "NUM", "PROPN")

@@ -48,7 +48,7 @@ class Reader:
         self._layers = onnxruntime.InferenceSession(weights / LAYERS, options, ["CPUExecutionProvider"])
         about = self._layers.get_modelmeta().custom_metadata_map
         self._scores: list[str] = json.loads(about["scores"])
-        # The embedding's last values stand for these scores and kinds of sentence. The others hold the subject.
+        # The embedding's last values stand for these scores and kinds of sentence. The rest is the subject.
         self.heads: list[str] = self._scores + json.loads(about["kinds"])
         self.word_vector = lru_cache(_REMEMBERED_WORDS)(self._word_vector)
 

@@ -75,7 +75,7 @@ def token_folder(reader: str, progress: Progress | None = None) -> Path:
         folder = Path(setting).expanduser()
         if file := _wrong_file(folder):
             raise MissingResource(
-                f"{folder / file} is missing, or is not the file that the multilingual reader was built with. "
+                f"{folder / file} is missing, or is not the file that the multilingual reader needs. "
                 f"Put there {file} of {_ENCODER.repository} on Hugging Face, revision {_ENCODER.revision}, "
                 f"or unset {ENCODER_SETTING}."
             )

@@ -3,13 +3,14 @@ import pytest
 
 from modeling.features.build.corpus import Corpus
 from modeling.features.build.lessons import gather_lessons
-from modeling.features.build.sources import CHECK, TRAIN, Source
-from modeling.features.scorers import Scorers
+from modeling.features.build.sources import CHECK, STANCE_CHECK, TRAIN, Source
+from modeling.features.build.written import stance_rows, written_sentences
+from modeling.features.readers import ENGLISH
 
 
 def corpus_of(folder, rows):
     pd.DataFrame(rows, columns=["text", "label"]).to_csv(folder / "moods.csv", index=False)
-    return Corpus(folder, folder / "cache")
+    return Corpus(folder)
 
 
 def test_unclear_labels_are_left_out_unless_a_clear_one_comes_with_them(tmp_path):
@@ -24,36 +25,54 @@ def moods(tmp_path):
     return corpus_of(tmp_path, rows)
 
 
+def mood_rows(moods, mood):
+    rows = Source("moods", mood).rows(moods)
+    return rows.assign(passes=30, kind=rows["label"])
+
+
 def test_lessons_leave_out_held_out_rows_and_what_a_table_lacks(moods):
-    furious, calm = Source("moods", "furious").rows(moods), Source("moods", "calm").rows(moods)
-    lessons = gather_lessons({"anger": [furious], "bored": [calm, calm[calm["target"] == 1]]})
+    furious, calm = mood_rows(moods, "furious"), mood_rows(moods, "calm")
+    lessons = gather_lessons({"stance": [furious], "bored": [calm, calm[calm["target"] == 1]]}, 1.0)
     taught = furious[~furious["held_out"]].sort_values("plain")
     assert 0 < len(taught) < len(furious)
-    assert [one.tokens.tolist() for one in lessons.readings] == [
-        one.tokens.tolist() for one in taught["reading"]
-    ]
+    assert lessons.texts == taught["plain"].tolist()
     assert lessons.score_numbers.tolist() == [0, 1, 1]
     assert lessons.targets[:, 0].tolist() == taught["target"].tolist()
     assert (lessons.weights[:, 2] > 0).tolist() == (taught["target"] == 0).tolist()
+    assert [lessons.kind_names[kind] for kind in lessons.kinds] == taught["label"].tolist()
 
 
-def test_the_saved_network_has_learned_its_lessons(moods, tmp_path):
-    pytest.importorskip("onnxscript", reason="Only the scorers extra can build the network")
-    from modeling.features.build.network import fit_network, save_network
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_held_out_counterexamples_are_not_taught_even_inside_a_frame(language):
+    taught = "\n".join(stance_rows(language).query("not held_out")["plain"]).lower()
+    unseen = written_sentences(language).query("held_out and plain.str.len() > 50")["plain"]
+    assert len(unseen) > 50
+    assert [text for text in unseen if text.lower() in taught] == []
 
-    furious, calm = Source("moods", "furious").rows(moods), Source("moods", "calm").rows(moods)
-    lessons = gather_lessons(
-        {"positive": [calm], "negative": [furious], "abusive": [furious], "hate-speech": [calm]}
-    )
-    save_network(fit_network(lessons, epochs=40), lessons, tmp_path / "scorers.onnx")
-    scorers = Scorers(tmp_path / "scorers.onnx")
+
+def test_the_saved_reader_has_learned_its_lessons(moods, tmp_path):
+    pytest.importorskip("transformers", reason="Only the scorers extra can build a reader")
+    from modeling.features.build.encoder import Encoder
+    from modeling.features.build.exporting import save_reader
+    from modeling.features.build.network import Network, Plan, fit_network
+
+    furious, calm = mood_rows(moods, "furious"), mood_rows(moods, "calm")
+    hostile = dict.fromkeys(["negative", "abusive", "hate-speech", "stance"], [furious])  # noqa: RUF024
+    lessons = gather_lessons({"positive": [calm], **hostile}, 1.0)
+    encoder, plan = Encoder(ENGLISH, tmp_path), Plan((0,), 0, 0.0005, 1.0, ["en"])
+    network = Network(encoder, plan, lessons)
+    fit_network(network, encoder, plan, lessons)
+    reader = save_reader(ENGLISH, network, encoder, lessons, tmp_path / ENGLISH)
     held_out = furious[furious["held_out"]]
-    tags = [scorers.score_post([text])[0]["score tag"] for text in held_out["plain"]]
-    assert tags == [-2 if target else 2 for target in held_out["target"]]
+    readings = [reader.read(text) for text in held_out["plain"]]
+    assert [one.scores["score tag"] for one in readings] == [
+        -2 if target else 2 for target in held_out["target"]
+    ]
+    assert {one.embedding.shape for one in readings} == {(384,)}
 
 
 def test_files_that_check_are_never_trained_on():
     def files(sources):
         return {source.file for group in sources.values() for source in group}
 
-    assert files(TRAIN).isdisjoint(files(CHECK))
+    assert files(TRAIN).isdisjoint(files(CHECK | {"stance": STANCE_CHECK.values()}))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,9 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling.features import PostFeatures, extract, syntax
-from modeling.features.extraction import MAX_CHARACTERS, TOO_LONG
-from modeling.features.language import NO_TEXT, NOT_ENGLISH
-from modeling.features.names import FEATURES, NAMES
+from modeling.features.names import FEATURES, NAMES, STANCE, TAG_COUNTS
+from modeling.features.readers import (
+    ENGLISH,
+    MAX_CHARACTERS,
+    MULTILINGUAL,
+    NO_WORDS,
+    OTHER_LANGUAGE,
+    PAPER,
+    TOO_LONG,
+)
 
 POSTS = [
     "Refugees are welcome here.",
@@ -22,8 +30,12 @@ POSTS = [
 ]
 
 
-def features_of(post):
-    return extract([post])[0]
+every_reader = pytest.mark.parametrize("reader", [ENGLISH, MULTILINGUAL, PAPER])
+
+
+@cache
+def features_of(post, reader=PAPER):
+    return extract([post], reader)[0]
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +43,11 @@ def alone():
     return {post: features_of(post).to_bytes() for post in POSTS}
 
 
-@settings(derandomize=True, deadline=None, max_examples=15)
+@every_reader
+@settings(derandomize=True, deadline=None, max_examples=10)
 @given(batch=st.lists(st.sampled_from(POSTS), max_size=10))
-def test_a_post_gets_the_same_bytes_alone_or_in_any_batch(alone, batch):
-    assert [features.to_bytes() for features in extract(batch)] == [alone[post] for post in batch]
+def test_a_post_gets_the_same_features_alone_or_in_any_batch(reader, batch):
+    assert extract(batch, reader) == [features_of(post, reader) for post in batch]
 
 
 def test_features_survive_chunking_and_a_fresh_pipeline(alone, monkeypatch):
@@ -44,19 +57,29 @@ def test_features_survive_chunking_and_a_fresh_pipeline(alone, monkeypatch):
     assert syntax._load_pipeline.cache_info().currsize == 0
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.text(st.characters(exclude_categories=[]), max_size=60))
-def test_any_text_gets_well_formed_features_that_can_be_stored(post):
-    features = features_of(post)
-    assert tuple(features.values) == NAMES
+@every_reader
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(post=st.text(st.characters(exclude_categories=[]), max_size=60))
+def test_any_text_gets_well_formed_features_that_can_be_stored(reader, post):
+    features = features_of(post, reader)
+    assert set(features.values) == {*NAMES, STANCE} - set(() if reader == PAPER else TAG_COUNTS)
     assert all(0 <= features.values[name] <= 1 for name in NAMES if FEATURES[name].kind == "score")
     assert len(features.spans) == len(features.lemmas)
     assert np.linalg.norm(features.embedding) == pytest.approx(1, abs=1e-5)
 
     restored = PostFeatures.from_bytes(memoryview(features.to_bytes()))
-    for field in ("cleaned", "lemmas", "spans", "values", "unusable"):
+    for field in ("cleaned", "lemmas", "spans", "values", "unusable", "reader", "language"):
         assert getattr(restored, field) == getattr(features, field)
     assert np.array_equal(restored.embedding, features.embedding)
+
+
+def test_a_tweet_is_stored_in_under_700_bytes():
+    assert len(features_of(POSTS[1] + POSTS[4], ENGLISH).to_bytes()) < 700
+
+
+def test_an_unknown_reader_is_refused_by_name():
+    with pytest.raises(ValueError, match="no reader “klingon”"):
+        extract(["Hello"], "klingon")
 
 
 def test_features_stored_in_another_format_are_refused(alone):
@@ -99,7 +122,7 @@ def test_an_overlong_post_is_unusable_and_spoils_no_other(alone):
 
 @pytest.mark.parametrize("post", ["", " \n", "@name https://example.org", "😀😀", "12 345", "RT @name: ?!"])
 def test_a_post_without_words_is_unusable(post):
-    assert features_of(post).unusable == NO_TEXT
+    assert features_of(post).unusable == NO_WORDS
 
 
 @pytest.mark.parametrize(
@@ -114,7 +137,7 @@ def test_a_post_without_words_is_unusable(post):
     ],
 )
 def test_other_languages_are_unusable(post):
-    assert features_of(post).unusable == NOT_ENGLISH
+    assert features_of(post).unusable == OTHER_LANGUAGE
 
 
 @pytest.mark.parametrize(
@@ -131,7 +154,8 @@ def test_short_or_slangy_english_is_usable(post):
     ("code", "absent"),
     [
         ("import modeling.features.names", "numpy"),
-        ("from modeling.features import *; feature_version()", "spacy onnxruntime sklearn pandas"),
+        ("from modeling.features import feature_version; feature_version()", "numpy"),
+        ("from modeling.features import *; extract(['Hello #world'], 'english')", "spacy torch"),
         ("from modeling.recipes import Model; Model.load", "spacy sklearn"),
     ],
 )

@@ -1,1 +1,1 @@
-"""Rebuilds the shipped scorer weights: python -m modeling.features.build --data FOLDER."""
+"""Rebuilds a reader's weights: python -m modeling.features.build READER --data FOLDER."""

@@ -15,12 +15,12 @@ class Corpus:
         self._data = data
         self._tables: dict[tuple[str, int | None], pd.DataFrame] = {}
 
-    def table(self, name: str, most_rows: int | None = None) -> pd.DataFrame:
+    def table(self, name: str, most_rows: int | None = None, language: str = "en") -> pd.DataFrame:
         """The file's rows, shuffled, with the added columns `file`, `plain` and `held_out`."""
         if (name, most_rows) not in self._tables:
             rows = pd.read_csv(self._data / f"{name}.csv", dtype=str, keep_default_na=False)
             shuffled = rows.sample(frac=1, random_state=0).iloc[:most_rows]
-            self._tables[name, most_rows] = prepared(shuffled.assign(file=name))
+            self._tables[name, most_rows] = prepared(shuffled.assign(file=name), language)
         return self._tables[name, most_rows]
 
 

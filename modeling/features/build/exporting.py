@@ -14,10 +14,11 @@ from modeling.features.build.encoder import Encoder, equal_lengths
 from modeling.features.build.lessons import Lessons
 from modeling.features.build.network import Network
 from modeling.features.reader import LAYERS, TABLE_NAME, WORD_MAP, Reader
-from modeling.features.resources import TABLE, TOKENIZER
+from modeling.features.readers import ENGLISH
+from modeling.features.resources import TABLE, TOKENIZER, token_folder
 
 _SAMPLE = 20_000
-# How much of the embedding's variance goes to the kinds of sentence and to the scores. The rest is the subject.
+# Of the embedding's variance. The rest goes to the subject.
 _KIND_SHARE, _SCORE_SHARE = 0.3, 0.1
 # Seven bits, because processors without VNNI overflow on eight.
 _LARGEST_WEIGHT = 63
@@ -53,8 +54,21 @@ class _Graph:
         return self.constants[-1].name
 
 
-def save_table(network: Network, encoder: Encoder, folder: Path) -> float:
-    """For a reader that ships whole. Gives the number by which the table's bytes are to be multiplied."""
+def save_reader(reader: str, network: Network, encoder: Encoder, lessons: Lessons, folder: Path) -> Reader:
+    """Gives the reader as it is read back, so that it can be measured as it ships."""
+    folder.mkdir(parents=True, exist_ok=True)
+    network.requires_grad_(False)
+    # The multilingual table is too large to ship, so users fetch the published one.
+    ships_whole = reader == ENGLISH
+    table_scale = _save_table(network, encoder, folder) if ships_whole else 1.0
+    tokens = folder if ships_whole else token_folder(reader)
+    _save_layers(network, encoder, lessons, table_scale, folder)
+    _save_word_map(lessons, folder, tokens)
+    return Reader(folder, tokens)
+
+
+def _save_table(network: Network, encoder: Encoder, folder: Path) -> float:
+    """Gives the number by which the table's bytes are to be multiplied."""
     table = network.bert.embeddings.word_embeddings.weight.numpy()
     scale = float(np.abs(table).max() / 127)
     save_file({TABLE_NAME: np.rint(table / scale).astype(np.int8)}, folder / TABLE)
@@ -62,10 +76,9 @@ def save_table(network: Network, encoder: Encoder, folder: Path) -> float:
     return scale
 
 
-def save_layers(
+def _save_layers(
     network: Network, encoder: Encoder, lessons: Lessons, table_scale: float, folder: Path
 ) -> None:
-    network.requires_grad_(False)
     graph = _Graph()
     states = _add_layers(graph, network, table_scale)
     mean = graph.add("ReduceMean", states, axes=[0, 1], keepdims=0)
@@ -100,9 +113,9 @@ def save_layers(
     onnx.save(model, folder / LAYERS)
 
 
-def save_word_map(lessons: Lessons, folder: Path, tokens: Path) -> None:
+def _save_word_map(lessons: Lessons, folder: Path, tokens: Path) -> None:
     """Regress posts' embeddings on their mean token, to learn what each word typically adds."""
-    np.save(folder / WORD_MAP, np.zeros(1))
+    np.save(folder / WORD_MAP, np.zeros(0))  # A reader does not load without one.
     reader = Reader(folder, tokens)
     texts = [text for text in _sample(lessons, _SAMPLE) if len(reader.token_vectors(text))]
     means = np.array([reader.token_vectors(text).mean(axis=0) for text in texts])
@@ -138,7 +151,7 @@ def _embedding_map(network: Network, encoder: Encoder, lessons: Lessons) -> tupl
     means = torch.cat([network(torch.tensor([tokens[row] for row in rows])) for rows in batches])
     centre = means.mean(dim=0)
     scores, kinds = network.scores.weight.T, (network.kinds.weight - network.kinds.weight.mean(dim=0)).T
-    directions = torch.linalg.svd(network.subject(means - centre), full_matrices=False).Vh
+    directions = torch.linalg.svd(network.subject(means - centre)).Vh
     subject = network.subject.weight.T @ directions[: len(centre) - scores.shape[1] - kinds.shape[1]].T
     shares = [(subject, 1 - _SCORE_SHARE - _KIND_SHARE), (scores, _SCORE_SHARE), (kinds, _KIND_SHARE)]
     parts = [part * (share / ((means - centre) @ part).var(dim=0).sum()).sqrt() for part, share in shares]

@@ -1,4 +1,4 @@
-"""No library lists negations in fifty languages, so the multilingual encoder picks them from spaCy's stop words."""
+"""No library lists negations in fifty languages, so the encoder picks them from spaCy's stop words."""
 
 import json
 from itertools import compress

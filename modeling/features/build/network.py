@@ -1,6 +1,5 @@
 """Tune an encoder into a reader: it learns the scores and the themes, and keeps knowing a post's subject."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,13 +35,13 @@ PLANS = {
     ENGLISH: Plan((0, 2, 4, 5), frozen=0, learning_rate=0.0002, public_share=1.0, languages=["en"]),
     # The lower layers are what make languages alike, and English data would only pull them apart.
     MULTILINGUAL: Plan(
-        tuple(range(12)), frozen=6, learning_rate=0.00012, public_share=0.25, languages=["en", "es"]
+        tuple(range(12)), frozen=6, learning_rate=0.00012, public_share=0.18, languages=["en", "es"]
     ),
 }
 
 
 class Network(nn.Module):
-    """Every head is linear in the mean of the token vectors, so a score splits exactly over the tokens."""
+    """Every head is linear in the mean token, so the embedding can carry them all."""
 
     def __init__(self, encoder: Encoder, plan: Plan, lessons: Lessons) -> None:
         super().__init__()
@@ -65,8 +64,7 @@ class Network(nn.Module):
             return self.bert(tokens).last_hidden_state.float().mean(dim=1)
 
 
-def fit_network(network: Network, encoder: Encoder, plan: Plan, lessons: Lessons) -> Iterator[int]:
-    """Train, and pause after each step with its number."""
+def fit_network(network: Network, encoder: Encoder, plan: Plan, lessons: Lessons) -> None:
     tokens = encoder.tokens(lessons.texts)
     subjects = torch.from_numpy(encoder.embeddings(lessons.texts))
     random = np.random.default_rng(0)
@@ -82,7 +80,7 @@ def fit_network(network: Network, encoder: Encoder, plan: Plan, lessons: Lessons
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, rates, len(batches), pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
     )
-    for step, number in enumerate(tqdm(random.permutation(len(batches)), desc="Tuning", mininterval=20)):
+    for number in tqdm(random.permutation(len(batches)), desc="Tuning", mininterval=20):
         rows = batches[number]
         means = network(torch.tensor([tokens[row] for row in rows]))
         scores = functional.binary_cross_entropy_with_logits(
@@ -100,4 +98,3 @@ def fit_network(network: Network, encoder: Encoder, plan: Plan, lessons: Lessons
         nn.utils.clip_grad_norm_(tuned, 2.0)
         optimiser.step()
         schedule.step()
-        yield step

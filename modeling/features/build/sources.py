@@ -13,10 +13,11 @@ class Source:
     yes: str  # labels that count as the score, separated by spaces
     unclear: str = ""  # labels too close to call, whose rows are left out
     column: str = "label"
+    language: str = "en"
 
     def rows(self, corpus: Corpus) -> pd.DataFrame:
         """The file's rows with a `target` of 1 or 0."""
-        table = corpus.table(self.file)
+        table = corpus.table(self.file, language=self.language)
         labels = table[self.column].str.split("|")
         is_yes = ~labels.map(set(self.yes.split()).isdisjoint).astype(bool)
         is_clear = labels.map(set(self.unclear.split()).isdisjoint).astype(bool)
@@ -66,4 +67,5 @@ CHECK = {
     "complaint": [Source("complaints", "1")],
     "hate-speech": [Source("exd", "1")],
 }
+STANCE_CHECK = {"en": Source("exd", "1"), "es": Source("chile", "1", language="es")}
 NEITHER = Source("davidson", "neither", column="class3")

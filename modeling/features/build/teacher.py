@@ -10,8 +10,10 @@ import pandas as pd
 from scipy.special import expit, logit
 from sklearn.linear_model import Ridge
 
-from modeling.features.build.corpus import Corpus, embeddings_of
-from modeling.features.build.examples import Question
+from modeling.features.build.corpus import Corpus
+from modeling.features.build.encoder import Encoder
+from modeling.features.build.examples import QUESTIONS, Question
+from modeling.features.build.written import example_rows
 
 TEACHER = "facebook/bart-large-mnli"
 # How many texts of each file the teacher may be asked about.
@@ -19,33 +21,38 @@ _POOL = {
     "tweeteval-sentiment": 15_000,
     "tweeteval-emotion": 5_000,
     "tweeteval-offensive": 5_000,
-    "goemotions": 25_000,
-    "sms-spam": 5_000,
 }
 _UNLABELLED_TWEETS = 20_000
 _LONGEST_TEXT = 160
 _ASKED_AT_RANDOM = 1200
 _ASKED_IN_A_ROUND = 800
 _BATCH = 20
-_EXAMPLE_WEIGHT = 3
 
 
-def teaching_pool(corpus: Corpus) -> pd.DataFrame:
+def taught_labels(corpus: Corpus, encoder: Encoder, cache: Path) -> pd.DataFrame:
+    """For the scores that have no human labels: `score`, `file`, `plain`, `held_out` and `target`."""
+    saved = cache / "taught.csv"
+    if not saved.exists():
+        pool = _teaching_pool(corpus)
+        tables = [
+            _taught_rows(question, pool, encoder, cache / "teacher.json").assign(score=name)
+            for name, question in QUESTIONS.items()
+        ]
+        pd.concat(tables)[["score", "file", "plain", "held_out", "target"]].to_csv(saved, index=False)
+    return pd.read_csv(saved, keep_default_na=False)
+
+
+def _teaching_pool(corpus: Corpus) -> pd.DataFrame:
     tables = [corpus.table(file).head(rows) for file, rows in _POOL.items()]
     pool = pd.concat([*tables, corpus.table("tweets-100k", _UNLABELLED_TWEETS)]).drop_duplicates("plain")
     return pool[pool["plain"].str.len() <= _LONGEST_TEXT].reset_index(drop=True)
 
 
-def example_rows(examples: tuple[str, ...], corpus: Corpus) -> pd.DataFrame:
-    rows = corpus.prepare(pd.DataFrame({"text": examples})).assign(target=1.0, held_out=False)
-    return pd.concat([rows] * _EXAMPLE_WEIGHT)
-
-
-def taught_rows(question: Question, pool: pd.DataFrame, corpus: Corpus, answers: Path) -> pd.DataFrame:
+def _taught_rows(question: Question, pool: pd.DataFrame, encoder: Encoder, answers: Path) -> pd.DataFrame:
     """Rows with the teacher's `target`. A rare score would get no positives from random texts alone, so
     it is also asked about those nearest to the examples, and twice about those its pupil rates highest.
     """
-    examples = example_rows(question.examples, corpus)
+    examples = example_rows(question.examples)
     pool = pool.assign(target=np.nan)
 
     def ask_about(promise: np.ndarray, count: int) -> None:
@@ -53,17 +60,17 @@ def taught_rows(question: Question, pool: pd.DataFrame, corpus: Corpus, answers:
         log_odds = _ask(question.hypothesis, pool["plain"][chosen].tolist(), answers)
         pool.loc[chosen, "target"] = expit(2 * (log_odds - logit(question.even_at)))
 
-    def answered() -> pd.DataFrame:
-        return pd.concat([examples, pool.dropna(subset="target")])
+    def embeddings_of(rows: pd.DataFrame) -> np.ndarray:
+        return encoder.embeddings(rows["plain"].tolist())
 
     embeddings = embeddings_of(pool)
     ask_about(np.random.default_rng(0).random(len(pool)), _ASKED_AT_RANDOM)
     ask_about((embeddings @ embeddings_of(examples).T).max(axis=1), _ASKED_IN_A_ROUND)
     for _ in range(2):
-        known = answered().query("not held_out")
+        known = pd.concat([examples, pool.dropna(subset="target")]).query("not held_out")
         pupil = Ridge().fit(embeddings_of(known), known["target"])
         ask_about(pupil.predict(embeddings), _ASKED_IN_A_ROUND)
-    return answered()
+    return pool.dropna(subset="target")
 
 
 def _ask(hypothesis: str, texts: list[str], answers: Path) -> np.ndarray:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from modeling.features.build.corpus import prepared
-from modeling.features.readers import is_taught
 from modeling.features.dictionary import without_accents
+from modeling.features.readers import is_taught
 
 _DATA = Path(__file__).with_name("data")
 _RECIPES = Path(__file__).parents[2] / "recipes" / "data"
