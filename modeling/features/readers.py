@@ -34,7 +34,7 @@ READERS = {
     MULTILINGUAL: ReaderSource(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        # As its model card lists them.
+        # As its model card lists them, under the language identifier's codes.
         frozenset(
             "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr "  # noqa: SIM905
             "ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh".split()
