@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.models import Assignment, Draw, Status, Study
+from annotation.models import Assignment, Choice, Draw, Label, Status, Study
 
 JUDGED = (Status.PROVISIONAL, Status.DISPUTED, Status.FINAL)
 
@@ -25,6 +25,14 @@ def waiting_in_files(study: Study) -> QuerySet[Draw]:
 
 def skips_in(study: Study) -> QuerySet[Assignment]:
     return Assignment.objects.filter(expert__study=study, state=Assignment.State.SKIPPED)
+
+
+def skips_with_notes(study: Study) -> QuerySet[Assignment]:
+    """On posts that nobody has labelled since."""
+    notes = Label.objects.filter(post=OuterRef("post"), rater=OuterRef("expert"), value=Choice.SKIP).exclude(
+        note=""
+    )
+    return skips_in(study).filter(Exists(notes), post__status=Status.UNLABELLED)
 
 
 def skipped_by(study: Study) -> dict[int, set[int]]:

@@ -1,16 +1,18 @@
 from django.contrib import messages
+from django.db.models import F, QuerySet
+from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from annotation.access import study_page
+from annotation.access import posts_open_to, study_page
 from annotation.batches import actions
 from annotation.batches.forms import DealingForm, DueDateForm, PlanForm, ReassignForm, dealing_defaults
 from annotation.batches.plan import preview
 from annotation.batches.progress import batches_with_progress, rounds_with_progress
-from annotation.models import Batch, Member, Role
+from annotation.models import Assignment, Batch, Label, Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
 from annotation.posts.filter_forms import FilterForm
@@ -97,9 +99,23 @@ def batch_detail(request: HttpRequest, member: Member, number: int) -> HttpRespo
                 )
                 return redirect("batch", member.study_id, number)
             return redirect("batches", member.study_id)
+    forms = {"due_form": due_form, "reassign_form": reassign_form}
     return page(
-        request, member, "batches/detail.html", batch=batch, due_form=due_form, reassign_form=reassign_form
+        request,
+        member,
+        "batches/detail.html",
+        batch=batch,
+        skips=slice_of(request, skips_of(batch, member)),
+        **forms,
     )
+
+
+def skips_of(batch: Batch, member: Member) -> QuerySet[Label]:
+    """Those with a note first. A note may give an opinion, so it shows only where the member may see one."""
+    skipped = batch.assignments.filter(state=Assignment.State.SKIPPED).values("post")
+    posts = posts_open_to(member).filter(id__in=skipped, erased=False)
+    skips = Label.objects.current(member.study).filter(rater=batch.expert_id, post__in=posts)
+    return skips.select_related("post").order_by(Exact(F("note"), ""), "id")
 
 
 @require_POST

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from annotation.access import OVERSEERS, study_page
+from annotation.batches.progress import skips_with_notes
 from annotation.dashboard.overview import overview_of
 from annotation.dashboard.plots import plots_of
 from annotation.dashboard.steps import steps_for
@@ -20,6 +21,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "dashboard/dashboard.html",
         overview=overview,
         estimate=in_large_type(overview.posts.estimate),
+        skip_notes=skips_with_notes(member.study).count(),
         plots=plots_of(overview),
         steps=steps,
         next_step=next(step for step in steps if step.needed and not step.done),

@@ -53,9 +53,13 @@ class Figure:
 
     @property
     def csv(self) -> str:
-        file = io.StringIO()
-        csv.writer(file).writerows(map(defuse_cells, self.table))
-        return file.getvalue()
+        return as_csv(self.table)
+
+
+def as_csv(rows: Sequence[Sequence[Any]]) -> str:
+    file = io.StringIO()
+    csv.writer(file).writerows(map(defuse_cells, rows))
+    return file.getvalue()
 
 
 def figures_of(findings: Findings) -> dict[str, Figure]:

@@ -1,11 +1,11 @@
 """A measuring round: as many posts as an answer of some precision needs, drawn with the model's guidance."""
 
-import csv
 import io
 from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
+import xlsxwriter
 from django.db import transaction
 
 from annotation.batches.actions import deal_round, save_round
@@ -15,12 +15,12 @@ from annotation.batches.frame import MAX_STRATA, SCORES, Array
 from annotation.batches.plan import MAX_POSTS, Choice, Plan
 from annotation.bulk import chunks
 from annotation.errors import Refused
-from annotation.exporting.formulas import defuse_cells
 from annotation.findings import wording
 from annotation.findings.asking import Aim
 from annotation.findings.estimates import Estimate
 from annotation.findings.estimator import Groups
 from annotation.findings.evidence import Evidence
+from annotation.findings.figures import as_csv
 from annotation.findings.survey import LEAST_LABELS
 from annotation.log import log_action
 from annotation.models import Batch, Draw, Member, Post, Round, Study, Suggestion
@@ -126,10 +126,13 @@ def create_measuring_round(*, by: Member, aim: Aim, plan: Plan, seed: int | None
     return deal_round(by=by, plan=plan, choice=Design(by.study, aim, plan.experts).draw(seed), seed=seed)
 
 
-def write_sample(*, study: Study, aim: Aim, write: Callable[[bytes], None], seed: int | None = None) -> Round:
-    """A round for labelling elsewhere, as CSV in random order. If `write` fails, there is no round."""
+def write_sample(
+    *, study: Study, aim: Aim, write: Callable[[bytes], None], workbook: bool = False, seed: int | None = None
+) -> Round:
+    """A round for labelling elsewhere, in random order. If `write` fails, there is no round."""
     choice = Design(study, aim).draw(seed, in_file=True)
-    content = as_csv([post_id for post_id, _, _ in choice.draws])
+    rows = rows_of([post_id for post_id, _, _ in choice.draws])
+    content = as_workbook(rows) if workbook else as_csv(rows).encode()
     with transaction.atomic():
         entry = save_round(choice)
         log_action(study, None, f"Wrote round {entry.number} to a file: {counted(len(choice.draws), 'post')}")
@@ -137,15 +140,24 @@ def write_sample(*, study: Study, aim: Aim, write: Callable[[bytes], None], seed
     return entry
 
 
-def as_csv(post_ids: list[int]) -> bytes:
+def rows_of(post_ids: list[int]) -> list[list[str | None]]:
     """No score and no probability, since whoever labels it must be blind."""
     rows = {}
     for some in chunks(post_ids, 2000):
         posts = Post.objects.filter(id__in=some).values_list("id", "source_id", "text", "context")
         rows |= {post_id: cells for post_id, *cells in posts}
     columns = ["id", "text", *["context"] * any(context for _, _, context in rows.values())]
-    file = io.StringIO()
-    csv.writer(file).writerows(
-        [columns, *(defuse_cells(rows[post_id][: len(columns)]) for post_id in post_ids)]
-    )
-    return file.getvalue().encode()
+    return [[*columns], *(rows[post_id][: len(columns)] for post_id in post_ids)]
+
+
+def as_workbook(rows: list[list[str | None]]) -> bytes:
+    """A spreadsheet that opens a CSV file rounds its long ids and may garble its accents."""
+    file = io.BytesIO()
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(file, options) as book:
+        sheet = book.add_worksheet()
+        sheet.set_column(1, len(rows[0]) - 1, 80, book.add_format({"text_wrap": True}))
+        for number, row in enumerate([[*rows[0], "label"], *rows[1:]]):
+            if sheet.write_row(number, 0, row):
+                raise Refused("A drawn post is too long for a cell of a workbook. Write the round as CSV.")
+    return file.getvalue()

@@ -184,4 +184,5 @@ def name_of(value: str, by: str) -> str:
 def span(first: str, last: str, period: str) -> str:
     if period == "week":
         return f"{day(start_of(first))} to {day(start_of(last) + timedelta(days=6))}"
-    return " to ".join(dict.fromkeys(name_of(value, period) for value in (first, last)))
+    start, end = (name_of(value, period) for value in (first, last))
+    return end if start == end else f"{start.removesuffix(end[3:])} to {end}"

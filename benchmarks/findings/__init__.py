@@ -1,1 +1,1 @@
-"""The findings: whether their intervals hold, and how fast they open."""
+"""The findings: whether their intervals hold, and what a label is worth."""

@@ -12,6 +12,15 @@ from xenoweb.demo.study import account
 EXPERT_ROUTES = ("label", "my-labels", "api-labels", "api-queue")
 # A download is as long as its file. The export is timed as a command.
 DOWNLOADS = ("api-export",)
+FINDINGS = {
+    "by week, before and after": "period=week&event=2025-01-01",
+    "two places": "by=place&first=north&second=south",
+    "a field with many values": "by=thread",
+    "one place": "field.place=north",
+    "one year": "since=2024-01-01&until=2024-12-31",
+    "a word": "q=border",
+    "the report": "download=report.html",
+}
 
 
 def pages_of(study: Study, arguments: dict[str, object]) -> dict[str, tuple[Member, str]]:
@@ -25,6 +34,9 @@ def pages_of(study: Study, arguments: dict[str, object]) -> dict[str, tuple[Memb
     }
     for name, query in searches(study, expert).items():
         pages[f"search, {name}"] = (admin, f"{routes['posts']}?{query}")
+    for name, query in FINDINGS.items():
+        pages[f"findings, {name}"] = (admin, f"{routes['findings']}?{query}")
+    pages["measuring-round, each month"] = (admin, f"{routes['measuring-round']}?by=month")
     for show in filter(None, FILTERS):
         pages[f"my-labels, {show}"] = (expert, f"{routes['my-labels']}?show={show}")
     for route in ("review-queue", "review-cards", "api-review"):

@@ -207,3 +207,12 @@ def test_the_model_chooses_no_round_while_posts_wait_for_their_scores(admin, exp
     add_posts(admin.study, 20)
     with pytest.raises(Refused, match="yet to score 20 new posts"):
         hand_out(admin, expert, strategy="uncertain")
+
+
+def test_a_note_on_a_skipped_post_reaches_the_admin(admin, expert):
+    [post] = add_posts(admin.study, 1)
+    hand_out(admin, expert)
+    answer(expert, post, "skip", note="This is in Welsh")
+    client = client_of(admin)
+    assert "left 1 note on posts that they skipped" in client.get(f"/studies/{admin.study_id}/overview/").text
+    assert "This is in Welsh" in client.get(f"/studies/{admin.study_id}/batches/1/").text

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
+from openpyxl import load_workbook
 
 from tests.findings.steps import (
     corpus,
@@ -93,3 +94,13 @@ def test_the_commands_measure_a_study_that_has_no_members_and_no_model(study, tm
     assert sum(group["posts"] for group in found["groups"]) == found["posts"] == 600
     assert "Mar 2024" in run(findings_command, "--by", "month", "--report", str(tmp_path / "report.html"))
     assert found["sentence"].replace("'", "&#x27;") in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_sample_in_a_workbook_keeps_long_ids_and_formulas_as_text(study, tmp_path):
+    rows = [{"id": str(1594030472427835393 + number), "text": f"=1+{number} é"} for number in range(5)]
+    import_rows(study, rows)
+    arguments = ["--study", study.name, "--posts", "5", "-o", str(tmp_path / "sample.xlsx")]
+    CliRunner().invoke(sample_command.command, arguments, catch_exceptions=False)
+    heading, *drawn = load_workbook(tmp_path / "sample.xlsx", data_only=True).active.values
+    assert heading == ("id", "text", "label")
+    assert sorted(drawn) == [(row["id"], row["text"], None) for row in rows]

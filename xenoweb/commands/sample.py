@@ -25,18 +25,23 @@ from xenoweb.commands.output import check_destination, output_option, write_outp
 @output_option
 @filter_options
 def command(study_name: str, output: Path, seed: int | None, **options: Any) -> None:
-    """Draw a measuring round, and write it as CSV for labelling elsewhere."""
+    """Draw a measuring round, and write it as CSV or .xlsx, for labelling elsewhere."""
     study = find_study(study_name)
     aim = Aim(post_filter=take_filter(study, options), **options)
     if not (aim.posts or aim.margin):
         raise Refused("Say how many posts to draw (--posts 400), or how precise to be (--margin 2).")
-    check_destination(output, binary=False)
+    workbook = output.suffix.lower() == ".xlsx"
+    check_destination(output, binary=workbook)
     if unscored := Suggestion.objects.lacking(study).count():
         click.echo(
             f"The model has yet to score {counted(unscored, 'post')}, so it guides the draw less.", err=True
         )
     entry = write_sample(
-        study=study, aim=aim, seed=seed, write=lambda content: write_output(output, [content])
+        study=study,
+        aim=aim,
+        workbook=workbook,
+        seed=seed,
+        write=lambda content: write_output(output, [content]),
     )
     drawn = (
         f"Round {entry.number} has {entry.draws.count():,} of {counted(entry.pool_size or 0, 'free post')}."
