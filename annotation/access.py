@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from annotation.log import log_action
 from annotation.models import Assignment, Member, Post, Role, Study
 from annotation.people.members import LEAD_ROLES, add_member
 
@@ -42,6 +43,7 @@ def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
         # Studies made by command have no members yet, so a site admin joins by opening one.
         study = get_object_or_404(studies_of(user), id=study_id)
         member = add_member(study=study, user=user, roles=LEAD_ROLES)
+        log_action(study, member, "Joined by opening the study as a site admin")
     if not any(role in member.roles for role in roles):
         raise PermissionDenied(f"This needs the role of {' or '.join(roles)} in this study.")
     return member

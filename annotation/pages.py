@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -48,7 +49,7 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
 
 def go_back(request: HttpRequest, member: Member) -> HttpResponse:
     origin = request.headers.get("Referer", "")
-    if url_has_allowed_host_and_scheme(origin, {request.get_host()}):
+    if url_has_allowed_host_and_scheme(origin, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}):
         return redirect(origin)
     return redirect("study", member.study_id)
 
@@ -70,5 +71,5 @@ def slice_of(request: Any, rows: QuerySet[Any] | list[Any], size: int = PAGE_SIZ
 
 
 def full_url(request: Any, path: str) -> str:
-    """An address to send to a colleague."""
+    """An address that works from outside. A proxy may have rewritten the request's host."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

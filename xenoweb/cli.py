@@ -1,5 +1,6 @@
 """The `xenoweb` command. Each subcommand is a module in `xenoweb.commands`, loaded only when called."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -59,6 +60,10 @@ def xenoweb(context: click.Context) -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows, a file or a pipe would get a character set that lacks most names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "xenoweb.settings"
     try:
         django.setup()

@@ -1,6 +1,5 @@
 """The processes behind `xenoweb start`: the web server and, without Redis, its worker."""
 
-import gc
 import subprocess
 import sys
 import threading
@@ -27,10 +26,6 @@ def listen(host: str, port: int) -> Any:
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
     application = get_wsgi_application()
     import_module(settings.ROOT_URLCONF)
-    # All that is loaded by now stays, and looking through it for garbage would slow every large export.
-    gc.freeze()
-    # Nor is it worth looking through an export's chunk of rows, which is about to go.
-    gc.set_threshold(20_000)
     try:
         return waitress.create_server(
             application,

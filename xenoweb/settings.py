@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from xenoweb.secret import stored_secret_key
+from xenoweb.secret import keep_private, stored_secret_key
 
 env = environ.Env()
 
@@ -30,6 +30,9 @@ if PUBLIC_URL:
         raise ImproperlyConfigured("XENOWEB_URL must look like https://xenoweb.example.org, with no path.")
     ALLOWED_HOSTS.append(address.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SECURE_SSL_HOST = address.netloc
+# How people start a command here, for advice. In a checkout, `run` sets it.
+COMMAND = env.str("XENOWEB_COMMAND", "") or "xenoweb"
 
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
@@ -42,6 +45,7 @@ CONTENT_SECURITY_POLICY = (
 
 DATABASE_URL = env.str("DATABASE_URL", "")
 if not DATABASE_URL:
+    keep_private(HOME / "xenoweb.sqlite3")
     database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": HOME / "xenoweb.sqlite3",
@@ -85,8 +89,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "annotation.people.unsent.keep_unsent_forms",
     "axes.middleware.AxesMiddleware",
 ]
+CSRF_FAILURE_VIEW = "annotation.people.unsent.stale_form"
 ROOT_URLCONF = "xenoweb.urls"
 TEMPLATES = [
     {
@@ -225,6 +231,9 @@ X_API_URL = env.str("XENOWEB_X_API_URL", "").rstrip("/")
 REDIS_URL = env.str("REDIS_URL", "")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
+    # Unless it is told to, Celery checks no certificate.
+    REDIS_URL += f"{'&' if '?' in REDIS_URL else '?'}ssl_cert_reqs=required"
 JOB_SENDER = "xenoweb.celery.send_job" if REDIS_URL else None
 
 LOGGING = {

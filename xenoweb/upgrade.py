@@ -41,7 +41,7 @@ def back_up_before_upgrade() -> None:
     if not schema.holds_data(schema.tables_after(schema.applied_migrations())):
         return
     path = settings.HOME / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     click.echo(f"Backing up to {path} before the upgrade…", err=True)
     back_up(path)
 

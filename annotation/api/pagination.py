@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotation.pages import slice_of
+from annotation.pages import full_url, slice_of
 
 
 class Pagination(pagination.PageNumberPagination):
@@ -17,7 +17,7 @@ class Pagination(pagination.PageNumberPagination):
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         found = slice_of(request, queryset, self.get_page_size(request) or self.page_size)
-        following = replace_query_param(request.build_absolute_uri(), "page", found.number + 1)
+        following = replace_query_param(full_url(request, request.get_full_path()), "page", found.number + 1)
         self.next = following if found.has_next else None
         return found.rows
 

@@ -1,16 +1,22 @@
 """Pages about one's own account."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in_user
 from annotation.pages import refusal_as_message, refusal_on, submitted
 from annotation.people import invitations
+from annotation.people.accounts import ResetTokens, set_password
 from annotation.people.forms import NameForm, NewAccountForm, TokenForm
 from annotation.people.members import rename_account
 from annotation.people.tokens import create_token
@@ -45,24 +51,51 @@ def account(request: HttpRequest) -> HttpResponse:
     if name_form.is_valid():
         with refusal_on(name_form):
             rename_account(user=user, **name_form.cleaned_data)
-            messages.success(request, "Name saved.")
+            messages.success(request, gettext("Name saved."))
             return redirect("account")
     form = PasswordChangeForm(user, None if renaming else submitted(request))
     # Or the page would open scrolled past the name.
     form.fields["old_password"].widget.attrs["autofocus"] = False
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        messages.success(request, "Password changed.")
+        change_password(request, form)
+        update_session_auth_hash(request, user)
         return redirect("account")
     return render(request, "people/account.html", {"form": form, "name_form": name_form})
+
+
+class ResetPassword(PasswordResetConfirmView):
+    template_name = "people/reset_password.html"
+    token_generator: Any = ResetTokens()
+    post_reset_login = True
+    post_reset_login_backend = PASSWORD_BACKEND
+    success_url = reverse_lazy("home")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        change_password(self.request, form)
+        return super().form_valid(form)
+
+
+def change_password(request: HttpRequest, form: Any) -> None:
+    revoked = set_password(user=form.user, password=form.cleaned_data["new_password1"])
+    messages.success(request, gettext("Password changed."))
+    if revoked:
+        sentence = ngettext("That revoked your API token.", "That revoked your API tokens.", revoked)
+        messages.warning(request, sentence)
 
 
 @login_required
 def tokens(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = TokenForm(submitted(request))
-    secret = create_token(user=user, name=form.cleaned_data["name"]) if form.is_valid() else None
-    context = {"form": TokenForm() if secret else form, "secret": secret, "tokens": user.api_tokens.all()}
+    if form.is_valid():
+        # Shown after a redirect, or reloading the page would make a second token.
+        request.session["new_token"] = create_token(user=user, name=form.cleaned_data["name"])
+        return redirect("tokens")
+    context = {
+        "form": form,
+        "secret": request.session.pop("new_token", None),
+        "tokens": user.api_tokens.all(),
+    }
     return render(request, "people/tokens.html", context)
 
 

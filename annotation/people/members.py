@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.text import get_text_list
 
 from annotation.errors import Conflict, Refused
 from annotation.log import log_action
@@ -26,12 +27,13 @@ def experts_of(study: Study) -> QuerySet[Member]:
 
 @transaction.atomic
 def add_member(*, study: Study, user: User, roles: Sequence[str], group: str = NO_GROUP) -> Member:
-    """Add a person, or give more roles to one who is or was a member."""
+    """Add a person, or give more roles to one who is or was a member. One who has a group keeps it."""
     member = study.members.filter(user=user).first()
     if member is None:
         member = Member(study=study, user=user, name=unused_name(study, user.first_name or user.username))
     member.roles = [role.value for role in Role if role in roles or role in member.roles]
-    member.group = group_named(study, group)
+    if member.group == NO_GROUP:
+        member.group = group_named(study, group)
     member.removed_at = None
     member.save()
     return member
@@ -46,8 +48,8 @@ def change_member(*, member: Member, roles: Sequence[str], group: str, by: Membe
     member.roles = [role.value for role in Role if role in roles]
     member.group = group
     member.save()
-    settle_admin_rights(member)
     log_action(member.study, by, f"Made {member.name} {' and '.join(member.roles)} ({group})")
+    settle_admin_rights(member, by)
     return member
 
 
@@ -80,18 +82,28 @@ def remove_member(*, member: Member, by: Member) -> None:
     member.roles = []
     member.removed_at = timezone.now()
     member.save()
-    settle_admin_rights(member)
-    if member.user:
-        sign_out_everywhere(member.user)
     log_action(member.study, by, f"Removed {member.name}")
+    settle_admin_rights(member, by)
+    # Every request checks the membership, so a sign-in that serves another study can stay.
+    user = member.user
+    if user and not (user.is_superuser or user.memberships.filter(removed_at=None).exists()):
+        sign_out_everywhere(user)
 
 
-def settle_admin_rights(member: Member) -> None:
+def settle_admin_rights(member: Member, by: Member) -> None:
     if not any(other.is_admin for other in active_members(member.study)):
         raise Refused("A study needs an admin. Make someone else an admin first.")
     if not member.is_admin:
         # Or a former admin could come back through a link of their own.
+        if invited := invited_by(member):
+            log_action(member.study, by, f"Cancelled the invitations that {member.name} made for {invited}")
         Invitation.objects.filter(created_by=member).delete()
+
+
+def invited_by(member: Member) -> str:
+    """Whom their open invitations are for, in words."""
+    waiting = Invitation.objects.filter(created_by=member, expires_at__gt=timezone.now()).order_by("id")
+    return str(get_text_list([invitation.name or "someone unnamed" for invitation in waiting], "and"))
 
 
 def unused_name(study: Study, name: str) -> str:

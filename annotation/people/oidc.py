@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,7 @@ from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthen
 from annotation.access import signed_in_user
 from annotation.errors import Refused
 from annotation.models import Identity
+from annotation.pages import full_url
 from annotation.people.account_views import PASSWORD_BACKEND
 
 LIBRARY_SETTINGS = {
@@ -37,6 +39,7 @@ LIBRARY_SETTINGS = {
     "OIDC_OP_USER_ENDPOINT": "",
     "OIDC_OP_JWKS_ENDPOINT": "",
 }
+CLOCKS_MAY_DIFFER = timedelta(minutes=2)
 # In the session, while a signed-in person is adding the provider to their account.
 LINKING = "oidc_linking"
 # KeyError is an answer that lacks a required part.
@@ -59,6 +62,10 @@ def provider() -> dict[str, Any]:
     return found
 
 
+def callback_address(request: HttpRequest) -> dict[str, str]:
+    return {"redirect_uri": full_url(request, reverse("oidc-callback"))}
+
+
 class Configured:
     @staticmethod
     def get_settings(name: str, *default: Any) -> Any:
@@ -78,16 +85,25 @@ class Backend(Configured, OIDCAuthenticationBackend):
             raise Refused(FAILED)
         return user
 
+    def get_token(self, payload: dict[str, Any]) -> dict[str, Any]:
+        return super().get_token(payload | callback_address(self.request))
+
+    def get_payload_data(self, token: str, key: Any) -> dict[str, Any]:
+        # The library's own check allows for no difference between the two clocks.
+        return jwt.decode(
+            token,
+            key,
+            algorithms=[self.OIDC_RP_SIGN_ALGO],
+            audience=self.OIDC_RP_CLIENT_ID,
+            issuer=provider()["issuer"],
+            leeway=CLOCKS_MAY_DIFFER,
+            options={"require": ["exp", "sub"]},
+        )
+
     def verify_token(self, token: str, **kwargs: Any) -> dict[str, Any]:
-        # The library checks the signature, the time and the nonce, but not who issued the token for whom.
         claims = super().verify_token(token, **kwargs)
-        audience = claims["aud"] if isinstance(claims["aud"], list) else [claims["aud"]]
-        if (
-            claims["iss"] != provider()["issuer"]
-            or self.OIDC_RP_CLIENT_ID not in audience
-            or not claims["sub"]
-        ):
-            raise SuspiciousOperation("The token has the wrong issuer, audience or subject.")
+        if claims.get("azp", self.OIDC_RP_CLIENT_ID) != self.OIDC_RP_CLIENT_ID or not claims["sub"]:
+            raise SuspiciousOperation("The token was issued to another client, or has no subject.")
         return claims
 
     def get_or_create_user(self, access_token: str, id_token: str, payload: dict[str, Any]) -> User:
@@ -100,7 +116,11 @@ class Backend(Configured, OIDCAuthenticationBackend):
             return known.user
         profile = payload
         if "name" not in profile and self.OIDC_OP_USER_ENDPOINT:
-            profile = self.get_userinfo(access_token, id_token, payload)
+            try:
+                profile = self.get_userinfo(access_token, id_token, payload)
+            except PROVIDER_FAULTS as fault:
+                # It would only have given a name, which the person can type.
+                logger.warning("The OpenID Connect provider gave no profile: %r", fault)
         name = profile.get("name") or profile.get("preferred_username") or ""
         return create_account(name=name, issuer=issuer, subject=subject)
 
@@ -137,7 +157,7 @@ class Start(Configured, OIDCAuthenticationRequestView):
 
     def get_extra_params(self, request: HttpRequest) -> dict[str, str]:
         # On a shared computer, the provider may still remember somebody else.
-        return {"prompt": "login"} if request.session[LINKING] else {}
+        return callback_address(request) | ({"prompt": "login"} if request.session[LINKING] else {})
 
 
 class Callback(Configured, OIDCAuthenticationCallbackView):

@@ -1,22 +1,16 @@
 from django.contrib.auth import views as auth
-from django.urls import path, reverse_lazy
+from django.urls import path
 
 from annotation.people import account_views, api, views
 from annotation.people.forms import SignInForm
 
 sign_in = auth.LoginView.as_view(template_name="people/sign_in.html", form_class=SignInForm)
-reset_password = auth.PasswordResetConfirmView.as_view(
-    template_name="people/reset_password.html",
-    post_reset_login=True,
-    post_reset_login_backend=account_views.PASSWORD_BACKEND,
-    success_url=reverse_lazy("home"),
-)
 
 urlpatterns = [
     path("sign-in/", sign_in, name="sign-in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("join/<slug:secret>/", account_views.join, name="join"),
-    path("password/<uidb64>/<token>/", reset_password, name="password-reset"),
+    path("password/<uidb64>/<token>/", account_views.ResetPassword.as_view(), name="password-reset"),
     path("account/", account_views.account, name="account"),
     path("account/tokens/", account_views.tokens, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", account_views.revoke_token, name="token-revoke"),

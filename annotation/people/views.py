@@ -38,10 +38,21 @@ def person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
     form = MemberForm(submitted(request), initial=model_to_dict(shown))
     if form.is_valid():
         with refusal_on(form):
+            invited = members.invited_by(shown)
             members.change_member(member=shown, by=member, **form.cleaned_data)
             messages.success(request, f"Saved the changes to {shown.name}.")
+            tell_of_cancelled(request, shown, invited)
             return redirect("study" if shown == member else "people", member.study_id)
-    return page(request, member, "people/person.html", person=shown, form=form)
+    link = request.session.pop(f"password link {shown.id}", None)
+    return page(request, member, "people/person.html", person=shown, form=form, link=link)
+
+
+def tell_of_cancelled(request: HttpRequest, person: Member, invited: str) -> None:
+    if invited and not person.is_admin:
+        messages.warning(
+            request,
+            f"That cancelled the invitations that {person.name} made for {invited}. Invite them again.",
+        )
 
 
 @require_POST
@@ -50,7 +61,7 @@ def password_link(request: HttpRequest, member: Member, member_id: int) -> HttpR
     shown = get_object_or_404(members.active_members(member.study), id=member_id)
     with refusal_as_message(request):
         link = full_url(request, accounts.issue_reset_link(member=shown, by=member))
-        return page(request, member, "people/password_link.html", person=shown, link=link)
+        request.session[f"password link {shown.id}"] = link
     return redirect("person", member.study_id, member_id)
 
 
@@ -59,8 +70,14 @@ def password_link(request: HttpRequest, member: Member, member_id: int) -> HttpR
 def remove_person(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     shown = get_object_or_404(members.active_members(member.study), id=member_id)
     with refusal_as_message(request):
+        invited = members.invited_by(shown)
         members.remove_member(member=shown, by=member)
         messages.success(request, f"Removed {shown.name}. Their labels stay in the study.")
+        tell_of_cancelled(request, shown, invited)
+        if shown.user and shown.user.is_superuser:
+            messages.warning(
+                request, "As a site admin, they can open the study again. The Log would show it."
+            )
         if blind_assignments(shown).exists():
             messages.warning(request, "Open their unfinished batches, to give the posts to someone else.")
             return redirect("batches", member.study_id)

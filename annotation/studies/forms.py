@@ -9,9 +9,13 @@ class NewStudyForm(forms.Form):
 
 
 class SettingsForm(forms.ModelForm):
+    # Not the model's own field, whose check for a name that is taken would name a constraint.
+    name = forms.CharField(max_length=100)
+    field_order = SETTINGS
+
     class Meta:
         model = Study
-        fields = SETTINGS
+        fields = [name for name in SETTINGS if name != "name"]
 
 
 class GuidelinesForm(forms.Form):

@@ -38,7 +38,7 @@ def enter_study(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(Role.ADMIN)
 def study_settings(request: HttpRequest, member: Member) -> HttpResponse:
     # A copy, because a form changes its instance even when it is refused.
-    form = SettingsForm(submitted(request), instance=copy(member.study))
+    form = SettingsForm(submitted(request), instance=copy(member.study), initial={"name": member.study.name})
     if form.is_valid():
         with refusal_on(form):
             actions.change_settings(by=member, **form.cleaned_data)

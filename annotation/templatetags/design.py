@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -18,6 +19,12 @@ register.simple_tag(static, name="static")
 register.simple_tag(menu_of)
 
 BADGE_WORDS = dict(Choice.choices + Status.choices)
+
+
+@register.simple_tag
+def command(name: str) -> str:
+    """As it is typed where this site runs."""
+    return f"{settings.COMMAND} {name}"
 
 
 @register.filter

@@ -32,7 +32,7 @@ class Provider(ThreadingHTTPServer):
     def reset(self):
         self.claims = {"sub": secrets.token_hex()}
         self.signing_key = self.published_key
-        self.cancels = self.down = False
+        self.cancels = self.down = self.refuses_userinfo = False
 
     def id_token(self, nonce):
         now = int(time.time())
@@ -57,6 +57,8 @@ class Provider(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
+        if address.path == "/userinfo" and self.server.refuses_userinfo:
+            return self.answer(401, {})
         if address.path != "/authorize":
             return self.answer(200, self.server.documents()[address.path])
         asked, code = dict(parse_qsl(address.query)), secrets.token_hex()
@@ -73,7 +75,11 @@ class Handler(BaseHTTPRequestHandler):
         credentials = base64.b64encode(f"{CLIENT_ID}:{CLIENT_SECRET}".encode()).decode()
         if self.server.down:
             return self.answer(503, {})
-        if not proven or self.headers["Authorization"] != f"Basic {credentials}":
+        if (
+            not proven
+            or form["redirect_uri"] != asked["redirect_uri"]
+            or self.headers["Authorization"] != f"Basic {credentials}"
+        ):
             return self.answer(401, {"error": "invalid_client"})
         return self.answer(200, {"access_token": "token", "id_token": self.server.id_token(asked["nonce"])})
 

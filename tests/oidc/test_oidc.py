@@ -1,4 +1,6 @@
 import re
+import time
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import requests
@@ -126,13 +128,47 @@ def test_a_link_that_is_taken_or_cancelled_leaves_the_person_signed_in(site, pro
 
 
 @pytest.mark.parametrize(
-    "claims", [{"aud": "xenoweb-2"}, {"iss": "another"}, {"exp": 1}, {"nonce": "stale"}, {"sub": ""}]
+    "claims",
+    [
+        {"aud": "xenoweb-2"},
+        {"iss": "another"},
+        {"exp": 1},
+        {"nonce": "stale"},
+        {"sub": ""},
+        {"aud": [CLIENT_ID, "other"], "azp": "other"},
+        {"nbf": 2**32},
+    ],
 )
 def test_a_token_with_a_wrong_claim_is_refused(site, provider, claims):
     provider.claims |= claims
     visitor = Visitor(site)
     assert "did not work" in visitor.use_provider().text
     assert visitor.username is None
+
+
+def test_a_clock_that_is_a_little_ahead_and_a_refused_profile_stop_nobody(site, provider):
+    provider.claims |= dict.fromkeys(["iat", "nbf"], int(time.time()) + 90) | {"azp": CLIENT_ID}
+    provider.refuses_userinfo = True
+    visitor = Visitor(site)
+    visitor.use_provider()
+    assert visitor.username.startswith("member-")
+
+
+def test_behind_a_proxy_that_rewrites_the_host_the_provider_gets_the_public_address(tmp_path, site, provider):
+    oidc = {name: value for name, value in site.environment.items() if name.startswith("XENOWEB_OIDC")}
+    proxied = Site(tmp_path, XENOWEB_URL="http://xenoweb.example.org", **oidc)
+    try:
+        proxied.start_web()
+        visitor = Visitor(proxied)
+        asked = visitor.get(f"{proxied.url}/oidc/sign-in/", allow_redirects=False).headers["Location"]
+        assert parse_qs(urlsplit(asked).query)["redirect_uri"] == [
+            "http://xenoweb.example.org/oidc/callback/"
+        ]
+        back = visitor.get(asked, allow_redirects=False).headers["Location"]
+        visitor.open(back.removeprefix("http://xenoweb.example.org"))
+        assert visitor.username.startswith("member-")
+    finally:
+        proxied.stop()
 
 
 def test_a_token_signed_with_another_key_is_refused(site, provider):

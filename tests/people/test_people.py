@@ -105,11 +105,12 @@ def test_reloading_the_page_after_inviting_makes_no_second_link(admin):
 
 def test_an_admin_corrects_a_name_unless_it_is_taken(admin, expert, peer):
     client, path = client_of(admin), f"/studies/{admin.study_id}/people/{expert.id}/"
-    fields = {"roles": ["expert"], "group": "psychology", "discipline": "psychology"}
+    fields = {"roles": ["expert"], "group": "psychology"}
     assert "Someone else in the study" in client.post(path, fields | {"name": peer.name}).text
     client.post(path, fields | {"name": "Expert 3"})
     assert admin.study.events.first().action == "Renamed Expert 1 to Expert 3"
     url = f"/api/studies/{admin.study_id}/members/{expert.id}/"
+    fields = {"roles": ["expert"], "discipline": "psychology"}
     assert client.put(url, fields, "application/json").json()["name"] == "Expert 3"
     assert client.put(url, fields | {"name": "Expert 4"}, "application/json").json()["name"] == "Expert 4"
 

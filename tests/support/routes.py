@@ -9,7 +9,7 @@ from annotation.codebook.actions import add_questions
 from annotation.collecting.actions import like_the_paper, save_collection
 from annotation.importing.actions import upload_file
 from annotation.jobs.worker import run_to_end
-from annotation.people.accounts import reset_link_for
+from annotation.people.accounts import issue_reset_link
 from annotation.people.invitations import invite
 from annotation.people.tokens import create_token
 from annotation.releases.actions import start_release
@@ -52,7 +52,7 @@ def furnish(study):
     file = b"text\nA post that waits\n"
     create_token(user=admin.user, name="Notebook")
     secret = invite(by=admin, roles=["expert"], group="other", name="Expert 6").split("/")[2]
-    _, _, uidb64, token, _ = reset_link_for(account(study, "demo-expert5").user).split("/")
+    _, _, uidb64, token, _ = issue_reset_link(member=account(study, "demo-expert5"), by=admin).split("/")
     return {
         "study_id": study.id,
         "post_id": posts_to_review(admin, "disputes").first().id,

@@ -16,6 +16,7 @@ from typing import Any
 from uuid import uuid4
 from zipfile import ZipFile
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
@@ -72,7 +73,8 @@ def in_todays_tables(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     with open_backup(path) as (archive, manifest):
         if not manifest.study:
             raise Refused(
-                "This is the backup of a whole site. Load it into an empty site with `xenoweb restore`."
+                "This is the backup of a whole site. Load it into an empty site "
+                f"with `{settings.COMMAND} restore`."
             )
         tables_in(manifest)
         if sorted(manifest.migrations) == schema.applied_migrations():

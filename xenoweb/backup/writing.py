@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 
@@ -42,7 +43,8 @@ def check_target(path: Path, tables: list[schema.Table]) -> None:
     # Typing `backup` for `restore` on a new computer must not cost the only copy.
     if not schema.holds_data(tables):
         raise Refused(
-            f"This site is empty, so the backup in {path} was kept. Did you mean `xenoweb restore`?"
+            f"This site is empty, so the backup in {path} was kept. "
+            f"Did you mean `{settings.COMMAND} restore`?"
         )
 
 

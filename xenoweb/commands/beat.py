@@ -8,7 +8,9 @@ from annotation.errors import Refused
 def command() -> None:
     """Start scheduled work and rescue stalled jobs, on a team server."""
     if not settings.REDIS_URL:
-        raise Refused("beat needs REDIS_URL. Without Redis, `xenoweb start` does this work itself.")
+        raise Refused(
+            f"beat needs REDIS_URL. Without Redis, `{settings.COMMAND} start` does this work itself."
+        )
     from xenoweb.celery import app
 
     app.start(["--quiet", "beat"])

@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 
 import click
 from django.conf import settings
@@ -21,13 +22,17 @@ def command(processes: int, until_input_ends: bool) -> None:
         return
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     if until_input_ends:
-        threading.Thread(target=stop_when_input_ends, daemon=True).start()
+        # On Windows, loading NumPy looks at standard input, and hangs while another thread is reading that.
+        pipe = os.dup(0)
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        threading.Thread(target=stop_when_input_ends, args=[pipe], daemon=True).start()
     worker.work_forever()
 
 
-def stop_when_input_ends() -> None:
+def stop_when_input_ends(pipe: int) -> None:
     # `start` holds the other end of this pipe, so it closes however `start` dies.
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     signal.raise_signal(signal.SIGTERM)
     # The signal waits for a long computation to return; the job is safe to abandon.
     threading.Event().wait(2)

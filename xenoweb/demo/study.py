@@ -1,5 +1,4 @@
 import csv
-import secrets
 from pathlib import Path
 from random import Random
 from uuid import uuid4
@@ -15,34 +14,28 @@ from annotation.errors import Refused
 from annotation.importing.actions import start_import, upload_file
 from annotation.importing.options import NONE, Options
 from annotation.labelling.actions import save_label
-from annotation.models import NO_GROUP, Choice, Member, Role, Study, Verdict
-from annotation.people.members import LEAD_ROLES, active_members, add_member, experts_of
+from annotation.models import Choice, Member, Study, Verdict
+from annotation.people.members import active_members, add_member, experts_of
 from annotation.review.actions import USUAL_REASONS, decide
 from annotation.review.queues import posts_to_review
 from annotation.studies.actions import create_study, guidelines_of, revise_guidelines
 from modeling.site.training import request_training
 from xenoweb.commands import finish
+from xenoweb.demo.accounts import ACCOUNTS, new_password
 
 NAME = "Demo (model-written)"
 NOTICE = "**This is a demo. A language model wrote its posts, and its first labels are simulated.**"
 POSTS = Path(__file__).with_name("posts.csv")
-# The paper's team: two psychologists, two experts in international relations and a sociologist.
-ACCOUNTS = {
-    "demo-admin": ("Demo admin", LEAD_ROLES, NO_GROUP),
-    "demo-reviewer": ("Demo reviewer", [Role.REVIEWER], "international relations"),
-    "demo-expert1": ("Expert 1", [Role.EXPERT], "psychology"),
-    "demo-expert2": ("Expert 2", [Role.EXPERT], "psychology"),
-    "demo-expert3": ("Expert 3", [Role.EXPERT], "international relations"),
-    "demo-expert4": ("Expert 4", [Role.EXPERT], "international relations"),
-    "demo-expert5": ("Expert 5", [Role.EXPERT], "sociology"),
-}
 SHARE_LABELLED = 0.7
 GUESS_RATE = 0.06
 
 
 def set_up_demo() -> str:
     """Add what the demo study lacks. Returns its accounts, with new passwords, ready to print."""
-    study = Study.objects.named(NAME).first() or found_study()
+    # Not by its name, which anyone may change.
+    with_notice = Study.objects.filter(guidelines__version=2, guidelines__text__startswith=NOTICE)
+    demos = with_notice.filter(members__user__username="demo-admin").exclude(jobs__kind=Study.DELETION_JOB)
+    study = demos.first() or found_study()
     if not study.post_count:
         click.echo("Adding the demo study…", err=True)
         with POSTS.open("rb") as stream:
@@ -106,10 +99,3 @@ def simulate_work(study: Study) -> None:
 
 def account(study: Study, username: str) -> Member:
     return study.members.get(user__username=username)
-
-
-def new_password(user: User) -> str:
-    password = secrets.token_hex(6)
-    user.set_password(password)
-    user.save()
-    return password
