@@ -1,4 +1,4 @@
-"""The Celery app. A message carries only a job's id: the Job row is the record of the work."""
+"""The Celery app. A message says only that there is work: the Job table says what, and in which order."""
 
 import os
 from typing import Any
@@ -12,13 +12,15 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "xenoweb.settings")
 app = Celery("xenoweb", broker=settings.REDIS_URL)
 app.conf.update(
     task_ignore_result=True,
+    # Together these keep a busy worker from holding a message that an idle one could take.
     worker_prefetch_multiplier=1,
+    task_acks_late=True,
     # OpenMP code that ran before a fork hangs in the child.
     worker_pool_start_method="spawn",
     worker_proc_alive_timeout=60,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # A request must not hang on a dead broker; the sweep sends the job again.
+    # A request must not hang on a dead broker; the sweep sends the message again.
     task_publish_retry=False,
     broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
     beat_schedule={"sweep": {"task": "sweep", "schedule": settings.JOB_SILENCE / 4}},
@@ -28,15 +30,15 @@ app.conf.update(
 )
 
 
-def send_job(job_id: int) -> None:
-    run_job.delay(job_id)
+def send_job() -> None:
+    work.delay()
 
 
-@app.task(name="run_job")
-def run_job(job_id: int) -> None:
+@app.task(name="work")
+def work() -> None:
     from annotation.jobs import runner
 
-    runner.run(job_id)
+    runner.run_next()
 
 
 @app.task(name="sweep", expires=settings.JOB_SILENCE.total_seconds())

@@ -15,7 +15,7 @@ from django.core.wsgi import get_wsgi_application
 
 from annotation.errors import Refused
 
-# More than can be waiting for the model at once, so that a label always finds a free one.
+# More than can be writing downloads and waiting for the model, so that a label always finds a free one.
 THREADS = 24
 MAX_REQUEST_BYTES = 2**30
 
@@ -33,6 +33,8 @@ def listen(host: str, port: int) -> Any:
             port=port,
             threads=THREADS,
             connection_limit=500,
+            # What a slow line has not taken yet waits in a temporary file, and does not hold a thread.
+            outbuf_high_watermark=sys.maxsize,
             max_request_body_size=MAX_REQUEST_BYTES,
             **(proxy if settings.BEHIND_TLS else {}),
         )

@@ -1,12 +1,11 @@
 """Adding, waking and cancelling jobs."""
 
 import logging
-from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -19,42 +18,48 @@ def enqueue(*, study: Study, kind: str, title: str, by: Member | None, lane: str
     job = Job.objects.create(
         study=study, kind=kind, title=title[:300], created_by=by, lane=lane, params=params
     )
-    send([job.id])
+    call_worker()
     return job
 
 
 def ready_jobs() -> QuerySet[Job]:
-    """Jobs that could start now. Whole jobs come before parts, so an import need not wait for a retrain."""
+    """Jobs that could start now, in the order in which they should.
+
+    Long work comes in short parts. Whole jobs go before those, so an import need not wait for a retrain, and
+    the jobs that have parts take turns: the one whose last part began longest ago is next.
+    """
     due = Q(state=Job.State.QUEUED, run_after__lte=timezone.now())
     ahead = Q(state__in=[Job.State.RUNNING, Job.State.WAITING]) | (due & Q(id__lt=OuterRef("id")))
     in_lane = Job.objects.filter(study=OuterRef("study"), lane=OuterRef("lane")).exclude(lane="")
     ready = Job.objects.filter(due, ~Exists(in_lane.filter(ahead)))
-    return ready.alias(is_part=Q(parent__isnull=False)).order_by("is_part", "id")
+    return ready.order_by(F("parent__heartbeat_at").asc(nulls_first=True), "id")
 
 
-def send(job_ids: Iterable[int]) -> None:
-    """Tell Celery about jobs once they are committed. The embedded worker finds them by itself."""
+def call_worker() -> None:
+    """Tell Celery, after the commit, that there is work. The embedded worker looks by itself.
+
+    The message names no job, since Redis keeps messages in the order of their arrival.
+    """
     if not settings.JOB_SENDER:
         return
-    send_job = import_string(settings.JOB_SENDER)
 
-    def send_all() -> None:
+    def send() -> None:
         try:
-            for job_id in job_ids:
-                send_job(job_id)
+            import_string(settings.JOB_SENDER)()
         except Exception as error:
-            logger.warning("Redis did not take a job, which the next sweep will send again: %s", error)
+            logger.warning("Redis did not take a message, which the next sweep will send again: %s", error)
 
-    transaction.on_commit(send_all)
+    transaction.on_commit(send)
 
 
 def wake_parents() -> None:
     """Queue again the jobs whose parts have all ended."""
     unfinished_parts = Job.objects.filter(parent=OuterRef("id"), state__in=Job.UNFINISHED)
     due = Job.objects.filter(~Exists(unfinished_parts), state=Job.State.WAITING)
-    if job_ids := list(due.values_list("id", flat=True)):
-        due.filter(id__in=job_ids).update(state=Job.State.QUEUED)
-        send(job_ids)
+    # Asked first, since on SQLite even an update of nothing waits for the one writer.
+    if due.exists():
+        due.update(state=Job.State.QUEUED)
+        call_worker()
 
 
 def fail(jobs: QuerySet[Job], error: str) -> None:

@@ -36,10 +36,10 @@ def wait_for_parts(job: Job, *, kind: str, parts: Sequence[dict[str, Any]], mess
     """Spread work over workers. The handler runs again, from the top, when all parts have ended."""
     with transaction.atomic():
         update_or_release(job, state=Job.State.WAITING, message=message, progress=None)
-        created = Job.objects.bulk_create(
+        Job.objects.bulk_create(
             Job(study_id=job.study_id, parent=job, kind=kind, params=params) for params in parts
         )
-        queue.send([part.id for part in created])
+        queue.call_worker()
     raise Released
 
 
@@ -48,11 +48,25 @@ def postpone(job: Job, *, until: datetime, message: str) -> NoReturn:
     raise Released
 
 
+def run_next() -> bool:
+    """Run the job whose turn it is. False when none is ready."""
+    while job_id := queue.ready_jobs().values_list("id", flat=True).first():
+        if job := claim(job_id):
+            # Each worker calls the next, so that all join in and yet few messages wait in Redis.
+            if queue.ready_jobs().exists():
+                queue.call_worker()
+            perform(job)
+            return True
+    return False
+
+
 def run(job_id: int) -> None:
     """Run the job, unless another worker has it or its lane is busy."""
-    job = claim(job_id)
-    if job is None:
-        return
+    if job := claim(job_id):
+        perform(job)
+
+
+def perform(job: Job) -> None:
     try:
         with Pulse(lambda: held(job).update(heartbeat_at=timezone.now())):
             result = import_string(settings.JOB_HANDLERS[job.kind])(job)
@@ -74,7 +88,7 @@ def run(job_id: int) -> None:
         held(job).update(state=Job.State.DONE, result=result, progress=1, finished_at=timezone.now())
     queue.wake_parents()
     if job.lane:
-        queue.send(queue.ready_jobs().filter(study=job.study, lane=job.lane).values_list("id", flat=True))
+        queue.call_worker()
 
 
 def claim(job_id: int) -> Job | None:
@@ -82,6 +96,7 @@ def claim(job_id: int) -> Job | None:
     try:
         with transaction.atomic():
             if ready.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat_at=timezone.now()):
+                Job.objects.filter(parts=job_id).update(heartbeat_at=timezone.now())
                 return Job.objects.select_related("study").get(id=job_id)
     except IntegrityError:
         pass  # Another job took its lane in the same instant.

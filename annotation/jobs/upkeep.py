@@ -27,10 +27,9 @@ def sweep() -> None:
     queue.wake_parents()
     Worker.objects.filter(seen_at__lt=long_ago).delete()
 
-    # A message may have been lost with Redis. A second one does no harm, since only one claim succeeds.
-    unsent = list(queue.ready_jobs().filter(heartbeat_at__lt=long_ago).values_list("id", flat=True)[:100])
-    Job.objects.filter(id__in=unsent).update(heartbeat_at=now)
-    queue.send(unsent)
+    # A message may have been lost with Redis, and a postponed job never had one.
+    if queue.ready_jobs().exists():
+        queue.call_worker()
 
 
 def run_periodic_tasks() -> None:

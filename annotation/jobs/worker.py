@@ -42,9 +42,7 @@ def work_forever() -> None:
                 next_sweep = time.monotonic() + settings.JOB_SILENCE.total_seconds() / 4
                 upkeep.sweep()
                 upkeep.run_periodic_tasks()
-            if job_id := queue.ready_jobs().values_list("id", flat=True).first():
-                runner.run(job_id)
-            else:
+            if not runner.run_next():
                 time.sleep(POLL_SECONDS)
         except Error as error:
             logger.warning("The database failed; trying again: %s", error)

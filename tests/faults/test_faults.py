@@ -14,26 +14,27 @@ from tests.support.site import DEMO_POSTS
 
 def test_an_embedded_site_survives_kills(embedded_site):
     with Drill(embedded_site).running(posts=5000) as drill:
-        drill.strike("worker", "import", delay=0.4)
-        drill.strike("web", "training", delay=2)
-        drill.strike("web", "export", delay=0.1)
-    assert drill.outcomes["imports finished"] == drill.outcomes["retrains finished"] == 1
+        drill.interrupt("worker", "import")
+        drill.interrupt("web", "training")
+        drill.interrupt("web", "export")
+    assert drill.outcomes["imports finished"] == drill.outcomes["faults: worker"]
+    assert drill.outcomes["retrains finished"] and not drill.outcomes["retrains failed with a clear message"]
 
 
 def test_a_team_site_survives_kills(team_site, postgres, redis):
     with Drill(team_site, postgres, redis).running(posts=5000) as drill:
-        drill.strike("postgres", "import", delay=0.4)
-        drill.strike("worker", "training", delay=2)
-        drill.strike("redis", "import", delay=0)
-        drill.strike("web", "labelling", delay=0)
-    assert drill.outcomes["retrains finished"] == 1
+        drill.interrupt("postgres", "import")
+        drill.interrupt("worker", "training")
+        drill.interrupt("redis", "import")
+        drill.interrupt("web", "labelling")
+    assert drill.outcomes["retrains finished"] == drill.outcomes["faults: worker"]
 
 
 def test_a_full_disk_loses_nothing(embedded_site):
     require(os.geteuid() == 0, "The right to mount a small disk")
     with small_disk(embedded_site.folder / "home") as fill, Drill(embedded_site).running(posts=5000) as drill:
         drill.faults["full disk"] = fill
-        drill.strike("full disk", "import", delay=0)
+        drill.interrupt("full disk", "import")
         with drill.during_import():
             pass
     assert drill.outcomes["imports finished"] >= 1

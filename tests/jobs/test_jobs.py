@@ -6,7 +6,14 @@ from django.utils import timezone
 from annotation.errors import Refused
 from annotation.jobs import queue, runner, upkeep, worker
 from annotation.models import Job
+from annotation.studies.actions import create_study
 from tests.support.cast import client_of
+
+MESSAGES = []
+
+
+def send_message():
+    MESSAGES.append("There is work.")
 
 
 def add_up(job):
@@ -55,6 +62,33 @@ def test_a_lane_runs_one_job_at_a_time_in_order(enqueue):
     assert runner.claim(second.id) is None
     queue.cancel(first)
     assert runner.claim(second.id)
+
+
+def test_whole_jobs_go_first_and_those_with_parts_take_turns(enqueue):
+    def next_numbers(count):
+        earlier = set(Job.objects.filter(kind="square", state="done"))
+        for _ in range(count):
+            runner.run_next()
+        done = Job.objects.filter(kind="square", state="done").order_by("finished_at")
+        return [job.params["of"] for job in done if job not in earlier]
+
+    enqueue("add_up", numbers=[1, 2, 3, 4, 5, 6])
+    assert next_numbers(3) == [1, 2]
+    other = create_study(name="Other")
+    queue.enqueue(study=other, kind="add_up", title="Sums", by=None, numbers=[11, 12, 13])
+    enqueue("square", of=100)
+    assert next_numbers(7) == [100, 3, 11, 4, 12, 5]
+
+
+def test_many_parts_leave_few_messages_waiting(enqueue, settings, transactional_db):
+    settings.JOB_SENDER = f"{__name__}.send_message"
+    job = enqueue("add_up", numbers=list(range(30)))
+    while MESSAGES:
+        assert len(MESSAGES) <= 2
+        MESSAGES.pop()
+        runner.run_next()
+    job.refresh_from_db()
+    assert job.result == {"total": 8555}
 
 
 def test_a_silent_worker_loses_its_job_to_another(enqueue):

@@ -4,7 +4,6 @@ import errno
 import subprocess
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -16,6 +15,7 @@ from tests.support.site import DEMO_POSTS
 
 IMPORT_ROWS = 20_000
 ACTIVITIES = ("labelling", "import", "training", "export")
+FINISHED_AT = "from annotation.models import Job; print(Job.objects.get(id={id}).finished_at.timestamp())"
 
 
 class Drill:
@@ -45,11 +45,27 @@ class Drill:
             len(one.acknowledged) for one in labellers
         )
 
-    def strike(self, fault, activity, delay):
-        with getattr(self, f"during_{activity}")():
+    def strike(self, fault, activity, delay=0):
+        """Strike once the activity is under way. True if the fault fell before its end."""
+        with getattr(self, f"during_{activity}")() as job:
             time.sleep(delay)
+            struck_at = time.time()
             self.faults[fault]()
         self.outcomes[f"faults: {fault}"] += 1
+        interrupted = job is None or float(self.site.python(FINISHED_AT.format(**job))) > struck_at
+        self.outcomes["faults that fell after their job had ended"] += not interrupted
+        return interrupted
+
+    def interrupt(self, fault, activity):
+        """A job may end in the instant before the fault, and then nothing was tested."""
+        assert any(self.strike(fault, activity) for _ in range(5)), f"No {activity} was interrupted."
+
+    def under_way(self, admin, job):
+        def started():
+            return admin.insist("GET", f"jobs/{job['id']}/").json()["state"] != "queued"
+
+        wait_until(started, f"the start of: {job['title']}")
+        return job
 
     def kill_web(self):
         """Only the server itself: its worker has to notice and leave."""
@@ -84,7 +100,7 @@ class Drill:
     @contextmanager
     def during_import(self):
         job = self.importer.start_import(IMPORT_ROWS)
-        yield
+        yield self.under_way(self.importer, job)
         assert self.visible_posts() in (self.imported, self.imported + IMPORT_ROWS)
         if self.ends_well(self.importer, job, "imports"):
             self.imported += IMPORT_ROWS
@@ -93,18 +109,17 @@ class Drill:
     @contextmanager
     def during_training(self):
         job = self.trainer.start_retraining()
-        yield
+        yield self.under_way(self.trainer, job)
         self.check_model_is_whole()
         self.ends_well(self.trainer, job, "retrains")
         self.check_model_is_whole()
 
     @contextmanager
     def during_export(self):
-        with ThreadPoolExecutor() as threads:
-            download = threads.submit(self.lead.ask, "GET", "export/?format=jsonl")
-            yield
+        download = self.lead.insist("GET", "export/?format=jsonl", stream=True)
+        yield
         try:
-            assert len(download.result().content.splitlines()) == IMPORT_ROWS
+            assert len(download.content.splitlines()) == IMPORT_ROWS
             self.outcomes["exports whole"] += 1
         except requests.RequestException:
             self.outcomes["exports visibly broken off"] += 1
