@@ -37,7 +37,6 @@ class Assignment(models.Model):
     expert = models.ForeignKey(Member, models.RESTRICT, related_name="assignments", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="assignments", db_index=False)
     state = models.CharField(max_length=9, choices=State, default=State.PENDING)
-    drawn_at_random = models.BooleanField(db_default=True)
     # The known answer, if this post is here to check the expert.
     gold_label = models.CharField(max_length=14, choices=Verdict, blank=True)
 
