@@ -10,7 +10,8 @@ from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
-from django.utils.translation import gettext, ngettext
+from django.utils.text import get_text_list
+from django.utils.translation import gettext, gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in_user
@@ -22,6 +23,11 @@ from annotation.people.members import rename_account
 from annotation.people.tokens import create_token
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+ROLE_NAMES = {
+    "expert": gettext_lazy("expert"),
+    "reviewer": gettext_lazy("reviewer"),
+    "admin": gettext_lazy("admin"),
+}
 
 
 def join(request: HttpRequest, secret: str) -> HttpResponse:
@@ -40,7 +46,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             if not with_this_account:
                 login(request, user, PASSWORD_BACKEND)
             return redirect("study", invitation.study_id) if invitation.study_id else redirect("home")
-    return render(request, "people/join.html", {"invitation": invitation, "form": form})
+    roles = get_text_list([ROLE_NAMES[role] for role in invitation.roles], gettext("and"))
+    return render(request, "people/join.html", {"invitation": invitation, "form": form, "roles": roles})
 
 
 @login_required
@@ -103,5 +110,5 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     get_object_or_404(signed_in_user(request).api_tokens, id=token_id).delete()
-    messages.success(request, "Token revoked.")
+    messages.success(request, gettext("Token revoked."))
     return redirect("tokens")

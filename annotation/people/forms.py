@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models import MAX_GROUP_LENGTH, Role
 from annotation.people.accounts import plain_username
@@ -14,7 +15,7 @@ ROLE_CHOICES = [
 
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {
-        "invalid_login": "That username and password do not match. Check them and try again."
+        "invalid_login": _("That username and password do not match. Check them and try again.")
     }
 
     def clean_username(self) -> str:
@@ -23,19 +24,19 @@ class SignInForm(AuthenticationForm):
 
 class NewAccountForm(UserCreationForm):
     first_name = forms.CharField(
-        label="Your name", max_length=150, help_text="As your colleagues will see it."
+        label=_("Your name"), max_length=150, help_text=_("As your colleagues will see it.")
     )
 
     class Meta:
         model = User
         fields = ("first_name", "username")
-        help_texts = {"username": "You will sign in with this. Your email address is fine; no spaces."}
+        help_texts = {"username": _("You will sign in with this. Your email address is fine; no spaces.")}
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         super().__init__(*args, **kwargs)
         self.fields["first_name"].widget.attrs["autofocus"] = True
         self.fields["username"].widget.attrs["autofocus"] = False
-        self.fields["password1"].help_text = "At least 10 characters."
+        self.fields["password1"].help_text = _("At least 10 characters.")
         self.fields["password2"].help_text = ""
 
     def clean_username(self) -> str:
@@ -43,7 +44,9 @@ class NewAccountForm(UserCreationForm):
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(max_length=150, help_text="As colleagues see it, and as exports show it.")
+    name = forms.CharField(
+        label=_("Name"), max_length=150, help_text=_("As colleagues see it, and as exports show it.")
+    )
 
 
 class MemberForm(NameForm):
@@ -62,4 +65,4 @@ class InvitationForm(MemberForm):
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What is the token for?", max_length=100)
+    name = forms.CharField(label=_("What is the token for?"), max_length=100)

@@ -49,7 +49,7 @@ def accept(*, invitation: Invitation, user: User) -> None:
     """Use the invitation up. A new user is saved only if that succeeds."""
     used, _ = open_invitations().filter(id=invitation.id).delete()
     if not used:
-        raise Refused("This link has already been used. Ask for a new one.")
+        raise Refused(_("This link has already been used. Ask for a new one."))
     if invitation.study is None:
         user.is_superuser = True
     user.save()

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 from annotation.errors import Conflict, Refused
 from annotation.log import log_action
@@ -69,7 +70,8 @@ def rename_member(*, member: Member, name: str, by: Member) -> None:
     try:
         Member.objects.filter(id=member.id).update(name=name, former_names=former_names)
     except IntegrityError:
-        raise Conflict(f"Someone else in the study is called {name}. Add a surname or an initial.") from None
+        taken = _("Someone else in the study is called %(name)s. Add a surname or an initial.")
+        raise Conflict(taken % {"name": name}) from None
     log_action(member.study, by, f"Renamed {member.name} to {name}")
     member.name, member.former_names = name, former_names
 

@@ -16,6 +16,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
+from django.utils.translation import gettext_lazy as _
 from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 from mozilla_django_oidc.utils import import_from_settings
 from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
@@ -44,7 +45,7 @@ CLOCKS_MAY_DIFFER = timedelta(minutes=2)
 LINKING = "oidc_linking"
 # KeyError is an answer that lacks a required part.
 PROVIDER_FAULTS = (requests.RequestException, jwt.PyJWTError, SuspiciousOperation, KeyError)
-FAILED = (
+FAILED = _(
     "Signing in through your institution did not work. Try again, and tell your admin if it keeps failing."
 )
 
@@ -110,7 +111,7 @@ class Backend(Configured, OIDCAuthenticationBackend):
         issuer, subject = payload["iss"], payload["sub"]
         if self.request.session.pop(LINKING, False):
             user = link(user=signed_in_user(self.request), issuer=issuer, subject=subject)
-            messages.success(self.request, "You can now sign in through your institution.")
+            messages.success(self.request, _("You can now sign in through your institution."))
             return user
         if known := Identity.objects.filter(issuer=issuer, subject=subject).first():
             return known.user
@@ -135,7 +136,7 @@ def create_account(*, name: str, issuer: str, subject: str) -> User:
 def link(*, user: User, issuer: str, subject: str) -> User:
     identity, _ = Identity.objects.get_or_create(issuer=issuer, subject=subject, defaults={"user": user})
     if identity.user != user:
-        raise Refused("That account at your institution already opens another Xenoweb account.")
+        raise Refused(_("That account at your institution already opens another Xenoweb account."))
     return user
 
 
@@ -168,7 +169,7 @@ class Callback(Configured, OIDCAuthenticationCallbackView):
                 raise SuspiciousOperation(request.GET["error"])
             return super().get(request)
         except Refused as refusal:
-            return turned_back(request, str(refusal))
+            return turned_back(request, refusal.args[0])
         except PROVIDER_FAULTS as fault:
             logger.warning("An OpenID Connect sign-in failed: %r", fault)
             return self.login_failure()
@@ -182,8 +183,8 @@ class Callback(Configured, OIDCAuthenticationCallbackView):
         return turned_back(self.request, FAILED)
 
 
-def turned_back(request: HttpRequest, reason: str) -> HttpResponse:
-    messages.error(request, reason)
+def turned_back(request: HttpRequest, reason: Any) -> HttpResponse:
+    messages.error(request, str(reason))
     if request.user.is_authenticated:
         return redirect("account")
     wanted = request.session.get("oidc_login_next")
