@@ -10,7 +10,6 @@ import resource
 import sys
 import time
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 import django
@@ -19,7 +18,6 @@ import pandas as pd
 from modeling.features import extract
 from modeling.features.language import language_of
 from modeling.features.readers import ENGLISH, MULTILINGUAL, PAPER
-from modeling.features.text import plain_text
 
 POSTS_IN_A_JOB = 1_000
 
@@ -61,7 +59,7 @@ def translated_sentences(language: str) -> list[str]:
 
 
 def report_languages(name: str, texts: list[str], reader: str) -> None:
-    found = Counter(plain_text(text, partial(language_of, reader=reader)).language for text in texts)
+    found = Counter(language_of(text, reader) for text in texts)
     print(f"Languages of {name} ({len(texts):,}): {dict(found.most_common(4))}")
 
 

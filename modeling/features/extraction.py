@@ -1,8 +1,8 @@
 """From posts to features. The libraries that read them are imported only when they are first needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from typing import TYPE_CHECKING
 
 from modeling.features.post import PostFeatures, storable
 from modeling.features.readers import (
@@ -14,6 +14,11 @@ from modeling.features.readers import (
     TOO_LONG,
     network_of,
 )
+
+if TYPE_CHECKING:
+    from modeling.features.reader import Reading
+    from modeling.features.text import PlainText
+    from modeling.features.words import Words
 
 _CHUNK_POSTS = 500
 # Memory follows the amount of text in hand.
@@ -40,40 +45,53 @@ def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
         yield chunk
 
 
-def _extract_chunk(posts: list[str], reader: str) -> Iterator[PostFeatures]:
+def _extract_chunk(posts: list[str], reader: str) -> list[PostFeatures]:
     from modeling.features.language import language_of
     from modeling.features.reader import load_reader
     from modeling.features.text import plain_text
-    from modeling.features.words import look_up_words
 
-    read = load_reader(reader).read
-    plain, readings = [], []
+    read, known = load_reader(reader).read, READERS[network_of(reader)].languages
+    languages, plain, readings = [], [], []
     # The network runs outside Python's lock, so a lone worker can use a second core for it.
     with ThreadPoolExecutor(_THREADS) as threads:
         for post in posts:
-            readable = post if len(post) <= MAX_CHARACTERS else ""
-            plain.append(plain_text(readable, partial(language_of, reader=reader)))
+            text = post if len(post) <= MAX_CHARACTERS else ""
+            languages.append(language := language_of(text, reader))
+            # A dictionary takes seconds to load, which a post that gets no opinion is not worth.
+            plain.append(plain_text(text, language if language in known else "en"))
             readings.append(threads.submit(read, plain[-1].text))
-        if reader == PAPER:
-            from modeling.features.syntax import analyse
+        return [
+            _features(post, language, text, words, reading.result(), reader)
+            for post, language, text, words, reading in zip(
+                posts, languages, plain, _words(plain, reader), readings, strict=True
+            )
+        ]
 
-            all_words = analyse(plain)
-        else:
-            all_words = [look_up_words(text) for text in plain]
 
-    for post, text, words, reading in zip(posts, plain, all_words, readings, strict=True):
-        scores, embedding = reading.result()
-        counts = {"ALPHAS": len(words.content), "HASHTAGS": text.hashtags, "URLs": text.has_link}
-        yield PostFeatures(
-            cleaned=" ".join(words.content),
-            lemmas=words.lemmas,
-            spans=words.spans,
-            values={name: round(float(value), 4) for name, value in (scores | counts | words.counts).items()},
-            embedding=storable(embedding),
-            unusable=_why_unusable(post, text.text, text.language, reader),
-            reader=reader,
-            language=text.language,
-        )
+def _words(texts: list["PlainText"], reader: str) -> Iterable["Words"]:
+    if reader == PAPER:
+        from modeling.features.syntax import analyse
+
+        return analyse(texts)
+    from modeling.features.words import look_up_words
+
+    return map(look_up_words, texts)
+
+
+def _features(
+    post: str, language: str, text: "PlainText", words: "Words", reading: "Reading", reader: str
+) -> PostFeatures:
+    counts = {"ALPHAS": len(words.content), "HASHTAGS": text.hashtags, "URLs": text.has_link} | words.counts
+    return PostFeatures(
+        cleaned=" ".join(words.content),
+        lemmas=words.lemmas,
+        spans=words.spans,
+        values={name: round(float(value), 4) for name, value in (reading.scores | counts).items()},
+        embedding=storable(reading.embedding),
+        unusable=_why_unusable(post, text.text, language, reader),
+        reader=reader,
+        language=language,
+    )
 
 
 def _why_unusable(post: str, plain: str, language: str, reader: str) -> str:

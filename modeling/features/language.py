@@ -6,12 +6,11 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from modeling.features.readers import ENGLISH, MAX_CHARACTERS, MULTILINGUAL, READERS, network_of
-from modeling.features.text import plain_text
+from modeling.features.readers import ENGLISH, MULTILINGUAL, READERS, network_of
+from modeling.features.text import bare_text
 
 _OTHER_SCRIPT = re.compile(r"[^\x00-\u024f\u1e00-\u1eff\u2000-\u20cf]")
-_LETTER = re.compile(r"[^\W\d_]")
-_ENOUGH_CHARACTERS = 1000
+_ENOUGH_CHARACTERS = 2000
 # Slangy English often looks like Nigerian Pidgin, and the identifier tells dialects from their languages.
 _SAME_AS = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "nn": "no", "bs": "hr"}
 # A few words look like almost any small language. So chances are weighed by how common a language is.
@@ -23,16 +22,19 @@ _FEWEST_WORDS = 3
 _NEARLY_NONE = 0.05
 
 
-def language_of(text: str, reader: str) -> str:
+def language_of(post: str, reader: str) -> str:
     """The ISO 639 code."""
     expected = _EXPECTED[network_of(reader)]
-    text = text[:_ENOUGH_CHARACTERS].lower()
-    letters = "".join(_LETTER.findall(text))
+    text = bare_text(post[:_ENOUGH_CHARACTERS]).lower()
+    letters = "".join(filter(str.isalpha, text))
     if len(_OTHER_SCRIPT.findall(letters)) > len(letters) / 2:
         chances = _chances(text)
         return max(chances.keys() - expected.keys(), key=lambda code: (_weighed(chances, code, {}), code))
     # One hashtag in another script would outweigh a whole English sentence.
     words = _OTHER_SCRIPT.sub(" ", text).split()
+    likeliest, _ = _identifier().classify(" ".join(words))
+    if likeliest in expected:
+        return likeliest
     chances = _chances(" ".join(words))
     candidates = expected if len(words) < _FEWEST_WORDS or not letters else chances
     return max(candidates, key=lambda code: _weighed(chances, code, expected))
@@ -40,10 +42,8 @@ def language_of(text: str, reader: str) -> str:
 
 def choose_reader(texts: Sequence[str]) -> str:
     """The reader for a study of which these posts are a sample. Nothing is downloaded."""
-    posts = [plain_text(text[:MAX_CHARACTERS], lambda plain: language_of(plain, ENGLISH)) for text in texts]
-    languages = [
-        post.language for post in posts if len(post.text.split()) >= _FEWEST_WORDS or post.language != "en"
-    ]
+    # The English reader's own judgement, which calls a post English when in doubt.
+    languages = [language_of(text, ENGLISH) for text in texts]
     gained = sum(code != "en" and code in READERS[MULTILINGUAL].languages for code in languages)
     return MULTILINGUAL if gained > _NEARLY_NONE * len(languages) else ENGLISH
 

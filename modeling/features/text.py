@@ -78,19 +78,15 @@ class _Rewriter:
         return len(matches)
 
 
-def plain_text(post: str, language: str | Callable[[str], str] = "en") -> PlainText:
-    """Remove links, mentions, retweet marks and unknown characters; spell out slang and hashtags.
+def bare_text(post: str) -> str:
+    """As plain as a post can be made before its language is known."""
+    rewriter, _ = _without_clutter(post)
+    return _HASHTAG.sub(lambda tag: " " + split_at_capitals(tag.group()), rewriter.text)
 
-    `language` is a code, or a function that tells it from the text.
-    """
-    rewriter = _Rewriter(post)
-    rewriter.replace(_ENTITY, lambda entity: html.unescape(html.unescape(entity)))
-    rewriter.replace(_MAYBE_GARBLED, fix_encoding)
-    rewriter.replace(_UNUSUAL_CHARACTER, _plain_character)
-    links = rewriter.replace(_LINK, lambda _: " ")
-    rewriter.replace(_MENTION, lambda _: " ")
-    if not isinstance(language, str):
-        language = language(_HASHTAG.sub(lambda tag: " " + split_at_capitals(tag.group()), rewriter.text))
+
+def plain_text(post: str, language: str = "en") -> PlainText:
+    """Remove links, mentions, retweet marks and unknown characters; spell out slang and hashtags."""
+    rewriter, links = _without_clutter(post)
     hashtags = rewriter.replace(_HASHTAG, lambda tag: " " + spell_out(tag, language))
     if language == "en":
         rewriter.replace(_SLANG, _expand_slang)
@@ -101,6 +97,17 @@ def plain_text(post: str, language: str | Callable[[str], str] = "en") -> PlainT
     rewriter.replace(_SPACES, lambda spaces: "\n" if "\n" in spaces else " ")
     rewriter.replace(_MARGIN, lambda _: "")
     return PlainText(rewriter.text, language, rewriter.starts, rewriter.ends, hashtags, has_link=links > 0)
+
+
+def _without_clutter(post: str) -> tuple[_Rewriter, int]:
+    """Also gives the number of links."""
+    rewriter = _Rewriter(post)
+    rewriter.replace(_ENTITY, lambda entity: html.unescape(html.unescape(entity)))
+    rewriter.replace(_MAYBE_GARBLED, fix_encoding)
+    rewriter.replace(_UNUSUAL_CHARACTER, _plain_character)
+    links = rewriter.replace(_LINK, lambda _: " ")
+    rewriter.replace(_MENTION, lambda _: " ")
+    return rewriter, links
 
 
 def _plain_character(character: str) -> str:
