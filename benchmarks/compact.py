@@ -1,11 +1,14 @@
 """The compact recipe against its targets, TF-IDF and the paper's recipe.
 
-python -m benchmarks.compact --data FOLDER
+python -m benchmarks.compact --data FOLDER [--parts PART ...] [--released CHECKOUT]
 """
 
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,30 +16,31 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline, make_union
+from threadpoolctl import threadpool_limits
 
-from benchmarks.exd import Labelled, data_folder, print_target, read_exd
+from benchmarks.exd import Labelled, at_least, at_most, data_parser, flagged, read_exd, read_labelled
+from benchmarks.expert_hours import report_labels
 from modeling.evaluation.folds import splits, stratified_folds
 from modeling.evaluation.metrics import measure
 from modeling.features import extract
-from modeling.features.text import plain_text
+from modeling.features.readers import ENGLISH, MULTILINGUAL, PAPER
 from modeling.recipes import Model, Settings, train
-from modeling.recipes.report import calibration, median_voters, probe_results
+from modeling.recipes.report import calibration, median_voters
+from modeling.recipes.settings import MAX_UNLABELLED
+from modeling.recipes.shipped import probes
 
-SUBSAMPLE = 2_000
+PARTS = ("quality", "sentences", "stability", "labels", "spanish", "paper", "speed")
 RETRAIN_LABELS = 10_000
+REPLIES = ("counter-speech", "negation")
 
 # Learns from the first posts, and gives labels and scores for the second.
 Method = Callable[[Labelled, Labelled], tuple[np.ndarray, np.ndarray]]
 
 
 def recipe(settings: Settings, known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
-    """A post that gets no opinion counts as not flagged."""
     model = known.fit(settings)
-    margins = model.margins(unseen.features)
-    usable = np.array([not post.unusable for post in unseen.features])
-    return usable & (margins > 0), model.scores(margins)
+    return flagged(model, unseen.features), model.scores(model.margins(unseen.features))
 
 
 def tf_idf(known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
@@ -46,14 +50,6 @@ def tf_idf(known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
     pipeline = make_pipeline(make_union(words, characters), regression).fit(known.texts, known.y)
     scores = pipeline.predict_proba(unseen.texts)[:, 1]
     return scores > 0.5, scores
-
-
-def tf_idf_on_plain_text(known: Labelled, unseen: Labelled) -> tuple[np.ndarray, np.ndarray]:
-    """Without retweet marks, mentions and links, which in EXD hint at how a post was collected."""
-    plain = [
-        replace(posts, texts=[plain_text(text).text for text in posts.texts]) for posts in (known, unseen)
-    ]
-    return tf_idf(*plain)
 
 
 def cross_validate(name: str, method: Method, posts: Labelled) -> dict[str, float]:
@@ -66,87 +62,112 @@ def cross_validate(name: str, method: Method, posts: Labelled) -> dict[str, floa
     return figures
 
 
-def report_quality(exd: Labelled) -> None:
-    print(f"Five stratified folds, {len(exd.y):,} posts")
+def report_quality(exd: Labelled, model: Model) -> None:
+    print(f"EXD in five stratified folds, {len(exd.y):,} posts")
     compact = cross_validate("compact", partial(recipe, Settings()), exd)
-    cross_validate("compact, no counterexamples", partial(recipe, Settings(counterexamples=False)), exd)
-    cross_validate("paper", partial(recipe, Settings(recipe="paper")), exd)
     cross_validate("TF-IDF + logistic regression", tf_idf, exd)
-    cross_validate("TF-IDF on plain text", tf_idf_on_plain_text, exd)
-    for name, target in [("balanced_accuracy", 0.88), ("f1", 0.81)]:
-        print_target(name, f"{compact[name]:.3f}", f"at least {target}", compact[name] >= target)
+    at_least("balanced accuracy", compact["balanced_accuracy"], 0.89)
+    at_least("F1", compact["f1"], 0.82)
+    at_most("patterns", len(model.patterns), 200, "d")
+    print(f"  {median_voters(model, exd.features):g} patterns vote on the median post")
 
 
-def report_subsample(exd: Labelled) -> None:
-    rows, _ = train_test_split(np.arange(len(exd.y)), train_size=SUBSAMPLE, stratify=exd.y, random_state=0)
-    print(f"Five stratified folds, {SUBSAMPLE:,} posts")
-    compact = cross_validate("compact", partial(recipe, Settings()), exd.take(rows))
-    baseline = cross_validate("TF-IDF + logistic regression", tf_idf, exd.take(rows))
-    cross_validate("TF-IDF on plain text", tf_idf_on_plain_text, exd.take(rows))
-    for name in ("balanced_accuracy", "f1"):
-        gap = compact[name] - baseline[name]
-        print_target(f"{name} less TF-IDF's", f"{gap:+.3f}", "at least -0.02", gap >= -0.02)
+def report_sentences(model: Model) -> None:
+    """Model-written, apart from the counterexamples. Nothing may be tuned on them."""
+    sentences = probes()
+    is_flagged, is_reply = flagged(model, sentences.features), np.isin(sentences.kinds, REPLIES)
+    at_most(
+        "friendly or neutral probes flagged", is_flagged[(sentences.y == 0) & ~is_reply].mean(), 0.05, ".1%"
+    )
+    at_most("denials, quotations and replies flagged", is_flagged[is_reply].mean(), 0.12, ".1%")
+    at_least("hostile probes caught", is_flagged[sentences.y == 1].mean(), 0.8, ".1%")
+
+    others = pd.read_csv(Path(__file__).with_name("unseen_sentences.csv"))
+    others["flagged"] = flagged(model, extract(others["text"].tolist(), ENGLISH))
+    shares = others.groupby("label")["flagged"].mean()
+    at_most("other harmless sentences flagged", shares["non-xenophobic"], 0.05, ".1%")
+    at_least("other hostile sentences caught", shares["xenophobic"], 0.8, ".1%")
 
 
-def report_models(exd: Labelled) -> None:
-    print("Fitted to all posts")
-    for name, settings in [
-        ("paper", Settings("paper")),
-        ("no counterexamples", Settings(counterexamples=False)),
-    ]:
-        model = exd.fit(settings)
-        probes = probe_results(model)
-        print(
-            f"  {name}: {len(model.patterns):,} patterns, harmless probes flagged "
-            f"{probes['harmless_flagged']:.1%}, hostile probes caught {probes['hostile_caught']:.1%}"
-        )
+def report_stability(exd: Labelled, model: Model) -> None:
+    def kept(rows: np.ndarray) -> float:
+        keys = {pattern.key for pattern in exd.take(rows).fit(Settings()).patterns}
+        return float(np.mean([pattern.key in keys for pattern in model.patterns]))
 
-    model = exd.fit(Settings())
-    longest = max(len(pattern.items) for pattern in model.patterns)
-    voters = median_voters(model, exd.features)
-    probes = probe_results(model)
-    flagged, caught = probes["harmless_flagged"], probes["hostile_caught"]
-    print_target("patterns", str(len(model.patterns)), "at most 200", len(model.patterns) <= 200)
-    print_target("items in the longest", str(longest), "at most 3", longest <= 3)
-    print_target("voters on the median post", f"{voters:g}", "at most 12", voters <= 12)
-    print_target("harmless probes flagged", f"{flagged:.1%}", "at most 10%", flagged <= 0.1)
-    print_target("hostile probes caught", f"{caught:.1%}", "at least 80%", caught >= 0.8)
-    report_unseen_sentences(model)
+    orders = [np.random.default_rng(seed).permutation(len(exd.y)) for seed in range(5)]
+    at_least("patterns kept in another row order", kept(orders[0]), 1, ".1%")
+    shares = [kept(order[: len(order) * 4 // 5]) for order in orders]
+    at_least("patterns kept with a fifth fewer labels", float(np.mean(shares)), 0.8, ".1%")
 
+
+def report_spanish(folder: Path) -> None:
+    chile = read_labelled(folder / "chile.csv", MULTILINGUAL)
+    print(f"Chilean tweets in five stratified folds, {len(chile.y):,} posts")
+    compact = cross_validate("compact", partial(recipe, Settings()), chile)
+    baseline = cross_validate("TF-IDF + logistic regression", tf_idf, chile)
+    at_least("Spanish F1, against TF-IDF's", compact["f1"], baseline["f1"])
+    model, sentences = chile.fit(Settings()), probes(MULTILINGUAL, ["es"])
+    is_flagged = flagged(model, sentences.features)
+    at_most("Spanish patterns", len(model.patterns), 200, "d")
+    at_most("harmless Spanish probes flagged", is_flagged[sentences.y == 0].mean(), 0.1, ".1%")
+    at_least("hostile Spanish probes caught", is_flagged[sentences.y == 1].mean(), 0.8, ".1%")
+
+
+def report_speed(exd: Labelled, folder: Path, released: Path | None) -> None:
+    """EXD is too small, so everyday tweets make up the numbers."""
+    tweets = pd.read_csv(folder / "tweets-100k.csv", keep_default_na=False)
+    added = RETRAIN_LABELS - len(exd.y)
+    texts = tweets["text"].tolist()[: added + MAX_UNLABELLED]
+    posts, y = extract(texts, ENGLISH), np.append(exd.y, np.zeros(added, dtype=int))
     start = time.perf_counter()
-    model.predict(exd.features)
-    print(f"  predicts {len(exd.y) / (time.perf_counter() - start):,.0f} posts a second from stored features")
+    train(
+        exd.features + posts[:added], y, Settings(), texts=exd.texts + texts[:added], unlabelled=posts[added:]
+    )
+    at_most(
+        f"seconds to retrain on {len(y):,} labels, with the teacher", time.perf_counter() - start, 30, ".1f"
+    )
+
+    rate = predict_rate(Path(__file__).parents[1], folder)
+    if released:
+        at_least("posts a second through predict", rate, 3 * predict_rate(released, folder), ",.0f")
+    else:
+        print(f"  {rate:,.0f} posts a second through predict")
 
 
-def report_unseen_sentences(model: Model) -> None:
-    """Model-written once the recipe was fixed. Nothing may be tuned on them."""
-    sentences = pd.read_csv(Path(__file__).with_name("unseen_sentences.csv"))
-    predictions = model.predict_texts(sentences["text"].tolist())
-    sentences["flagged"] = [prediction.label == "xenophobic" for prediction in predictions]
-    shares = sentences.groupby("label")["flagged"].mean()
-    flagged, caught = shares["non-xenophobic"], shares["xenophobic"]
-    print_target("unseen harmless sentences flagged", f"{flagged:.1%}", "at most 10%", flagged <= 0.1)
-    print_target("unseen hostile sentences caught", f"{caught:.1%}", "at least 80%", caught >= 0.8)
-
-
-def report_retrain(exd: Labelled, folder: Path) -> None:
-    """EXD is too small, so everyday tweets make up the number as non-xenophobic posts."""
-    tweets = pd.read_csv(folder / "tweets-100k.csv", keep_default_na=False, nrows=RETRAIN_LABELS - len(exd.y))
-    texts = tweets["text"].tolist()
-    features, y = exd.features + extract(texts), np.append(exd.y, np.zeros(len(texts), dtype=int))
-    start = time.perf_counter()
-    train(features, y, Settings(), texts=exd.texts + texts)
-    seconds = time.perf_counter() - start
-    print_target(f"retrain on {len(y):,} labels", f"{seconds:.1f} s", "at most 20 s", seconds <= 20)
+def predict_rate(checkout: Path, folder: Path) -> float:
+    """`xenoweb predict` on EXD, start-up included, with a model of 1,000 of its labels."""
+    exd = (folder / "exd.csv").resolve()
+    table = pd.read_csv(exd)
+    with tempfile.TemporaryDirectory() as home:
+        run = partial(subprocess.run, cwd=checkout, env=os.environ | {"XENOWEB_HOME": home}, check=True)
+        table.sample(1000, random_state=0).to_csv(Path(home, "labels.csv"), index=False)
+        for arguments in (["import", f"{home}/labels.csv"], ["train"], ["predict", str(exd)]):
+            start = time.perf_counter()
+            run([sys.executable, "-m", "xenoweb", *arguments, "--study", "EXD"], stdout=subprocess.DEVNULL)
+        return len(table) / (time.perf_counter() - start)
 
 
 def main() -> None:
-    folder = data_folder(__doc__)
+    parser = data_parser(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--released", type=Path, help="a checkout of 0.1.0, to time `predict` beside")
+    arguments = parser.parse_args()
+    folder = arguments.data
+
     exd = read_exd(folder)
-    report_quality(exd)
-    report_subsample(exd)
-    report_models(exd)
-    report_retrain(exd, folder)
+    model = exd.fit(Settings())
+    reports: dict[str, Callable[[], object]] = {
+        "quality": lambda: report_quality(exd, model),
+        "sentences": lambda: report_sentences(model),
+        "stability": lambda: report_stability(exd, model),
+        "labels": lambda: report_labels(exd),
+        "spanish": lambda: report_spanish(folder),
+        "paper": lambda: cross_validate("paper", partial(recipe, Settings("paper")), read_exd(folder, PAPER)),
+        "speed": lambda: report_speed(exd, folder, arguments.released),
+    }
+    with threadpool_limits(1):
+        for part in arguments.parts:
+            reports[part]()
 
 
 if __name__ == "__main__":

@@ -49,9 +49,6 @@ def intervals(
     }
 
 
-bootstrap_intervals = intervals
-
-
 def share_interval(count: int, total: int) -> tuple[float, float]:
     """Jeffreys' 95% interval for a share."""
     low, high = betaincinv(count + 0.5, total - count + 0.5, [0.025, 0.975]).tolist()

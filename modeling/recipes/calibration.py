@@ -27,15 +27,16 @@ def log_loss(odds: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.logaddexp(0, odds) - y * odds
 
 
-def best_log_odds(scores: np.ndarray) -> float:
-    """The cut, in log odds, with the best sum of F1 and balanced accuracy.
+def best_log_odds(scores: np.ndarray, weights: np.ndarray) -> float:
+    """The cut, in log odds, with the best sum of F1 and balanced accuracy. A score counts by its weight.
 
     It counts the hits that calibrated scores lead one to expect, which vary far less than the labels do.
     """
-    ranked = np.sort(scores)[::-1]
-    flagged = np.arange(1, len(ranked) + 1)
-    hits = np.cumsum(ranked)
-    positives, negatives = hits[-1], len(ranked) - hits[-1]
+    counted = weights > 0
+    levels, places = np.unique(-np.clip(scores[counted], 1e-6, 1 - 1e-6), return_inverse=True)
+    ranked, posts = -levels, np.bincount(places, weights[counted])
+    flagged, hits = np.cumsum(posts), np.cumsum(ranked * posts)
+    positives, negatives = hits[-1], flagged[-1] - hits[-1]
     f1 = 2 * hits / (flagged + positives)
     balanced_accuracy = (hits / positives + 1 - (flagged - hits) / negatives) / 2
     last = np.argmax(f1 + balanced_accuracy)

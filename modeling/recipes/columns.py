@@ -1,38 +1,42 @@
-"""The table that a model's patterns test, and where in each post its phrases stand."""
+"""The table that a model's patterns test, and which words of each post they rest on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
 
 from modeling.features import PostFeatures
-from modeling.features.names import NAMES, keyword_column
+from modeling.features.evidence import score_weights, word_evidence
+from modeling.features.names import keyword_column
 from modeling.recipes.phrases import Phrase, find_phrases
 from modeling.recipes.themes import Themes
-from modeling.recipes.vocabulary import THEME_PREFIX
+from modeling.recipes.vocabulary import THEME_PREFIX, TONES
 
-# For one post: each phrase's places in the original text, by column.
+# For one post: the places of each column's words in the original text.
 Places = dict[str, list[tuple[int, int]]]
+
+MARKED_WORDS = 3
+# A word is marked when it adds at least this share of what the most telling word adds.
+MARKED_SHARE = 0.6
 
 
 def phrase_column(phrase: Phrase) -> str:
     return keyword_column(" ".join(phrase))
 
 
-def inter_values(posts: Sequence[PostFeatures]) -> np.ndarray:
-    in_order = itemgetter(*NAMES)
-    return np.array([in_order(post.values) for post in posts], dtype=float)
+def score_table(posts: Sequence[PostFeatures], names: Sequence[str]) -> np.ndarray:
+    return np.array([[post.values[name] for name in names] for post in posts]).reshape(len(posts), len(names))
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The INTER features, then themes, phrases and keywords.
+    """The reader's scores, then themes, phrases and keywords.
 
     A phrase's words follow each other. A keyword is the paper's: stop words may stand between its words.
     """
 
+    scores: list[str] = field(default_factory=list)
     themes: Themes = field(default_factory=Themes.none)
     phrases: list[Phrase] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
@@ -40,13 +44,21 @@ class Columns:
     @property
     def names(self) -> list[str]:
         themes = [THEME_PREFIX + name for name in self.themes.names]
-        return [*NAMES, *themes, *map(phrase_column, self.phrases), *map(keyword_column, self.keywords)]
+        return [*self.scores, *themes, *map(phrase_column, self.phrases), *map(keyword_column, self.keywords)]
 
     def read(self, posts: Sequence[PostFeatures]) -> tuple[np.ndarray, list[Places]]:
         places: list[Places] = [{} for _ in posts]
         phrases = self._read_phrases(posts, places)
         keywords = self._read_keywords(posts, places)
-        return np.hstack([inter_values(posts), self.themes.score(posts), phrases, keywords]), places
+        return np.hstack(
+            [score_table(posts, self.scores), self.themes.score(posts), phrases, keywords]
+        ), places
+
+    def directions(self, reader: str) -> dict[str, np.ndarray]:
+        """For each tone and theme, the weights over the embedding that raise it."""
+        tones = {name: score_weights(reader, name) for name in self.scores if name in TONES}
+        themes = zip(self.themes.names, self.themes.weights[:, 1:], strict=True)
+        return tones | {THEME_PREFIX + name: weights for name, weights in themes}
 
     def _read_phrases(self, posts: Sequence[PostFeatures], places: list[Places]) -> np.ndarray:
         found = find_phrases(posts, self.phrases)
@@ -66,12 +78,32 @@ class Columns:
         return table
 
     def to_dict(self) -> dict[str, Any]:
-        return {"phrases": self.phrases, "keywords": self.keywords, "themes": self.themes.to_dict()}
+        return {
+            "scores": self.scores,
+            "phrases": self.phrases,
+            "keywords": self.keywords,
+            "themes": self.themes.to_dict(),
+        }
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         phrases = [tuple(phrase) for phrase in stored["phrases"]]
-        return cls(Themes.from_dict(stored["themes"]), phrases, stored["keywords"])
+        return cls(stored["scores"], Themes.from_dict(stored["themes"]), phrases, stored["keywords"])
+
+
+def telling_words(post: PostFeatures, directions: dict[str, np.ndarray]) -> Places:
+    """The few words that add most to each tone or theme. Small words count only in a post of nothing else."""
+    if not (directions and post.lemmas):
+        return {}
+    content = set(post.cleaned.split())
+    words = [number for number, lemma in enumerate(post.lemmas) if lemma in content or not content]
+    evidence = word_evidence(post, np.transpose(list(directions.values())))[words]
+    places = {}
+    for column, values in zip(directions, evidence.T.tolist(), strict=True):
+        ranked = sorted(zip(values, words, strict=True), reverse=True)[:MARKED_WORDS]
+        enough = min(ranked[0][0], MARKED_SHARE * ranked[0][0])
+        places[column] = sorted({post.spans[word] for value, word in ranked if value >= enough})
+    return places
 
 
 def _keyword_places(post: PostFeatures, keyword: list[str]) -> list[tuple[int, int]]:

@@ -1,4 +1,6 @@
-"""Logistic regression in which each weight pays its own price, and cannot change sign."""
+"""Choose and weigh patterns: a logistic regression in which each weight pays a price and keeps its sign."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -6,16 +8,72 @@ from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from modeling.recipes.calibration import log_loss
+from modeling.recipes.candidates import Candidate, Evidence
 
+MAX_PATTERNS = 200
+MIN_WEIGHT = 0.1
+# Times the square root of the rows' total weight, which is how chance agreement grows.
+PENALTY = 0.03
 # Keeps a weight finite when it has no price and its pattern never errs.
 RIDGE = 0.05
+# Two patterns are near-duplicates when this share of the posts that match either match both.
+MAX_OVERLAP = 0.9
 
 
-def fit_lasso(
-    votes: sparse.csc_array, y: np.ndarray, row_weights: np.ndarray, prices: np.ndarray, start: np.ndarray
-) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class Selection:
+    chosen: list[Candidate]
+    contributions: np.ndarray
+    intercept: float
+    margins: np.ndarray  # of every row
+
+
+def match_table(candidates: list[Candidate], row_count: int) -> sparse.csc_array:
+    """Rows × candidates, 1 where the row matches."""
+    ends = np.cumsum([0, *(len(candidate.rows) for candidate in candidates)])
+    rows = np.concatenate([np.empty(0, dtype=int), *(candidate.rows for candidate in candidates)])
+    return sparse.csc_array((np.ones(len(rows)), rows, ends), shape=(row_count, len(candidates)))
+
+
+def select(candidates: list[Candidate], evidence: Evidence) -> Selection:
+    """Fit the weights, and go on dropping patterns until none is weak and they are few enough."""
+    signs = np.array([candidate.sign for candidate in candidates])
+    votes = match_table(candidates, len(evidence.targets))
+    votes.data *= np.repeat(signs, np.diff(votes.indptr))
+    prices = PENALTY * np.sqrt(evidence.weights.sum()) * np.array([one.price for one in candidates])
+    reach = np.sqrt(abs(votes).T @ evidence.weights)
+
+    kept, fitted = np.arange(len(candidates)), np.zeros(1 + len(candidates))
+    while True:
+        fitted = _fit(votes[:, kept], evidence, prices[kept], fitted)
+        weights = fitted[1:]
+        strong = np.flatnonzero(weights >= MIN_WEIGHT)
+        if len(strong) > MAX_PATTERNS:
+            # A share at a time, because a pattern may gain weight once its rivals are gone.
+            ranked = np.lexsort((-(weights * reach[kept])[strong], prices[kept][strong] > 0))
+            strong = np.sort(strong[ranked[: max(MAX_PATTERNS, int(0.8 * len(strong)))]])
+        if len(strong) == len(kept):
+            chosen = [candidates[number] for number in kept]
+            return Selection(chosen, signs[kept] * weights, fitted[0], fitted[0] + votes[:, kept] @ weights)
+        kept, fitted = kept[strong], np.append(fitted[0], weights[strong])
+
+
+def without_twins(candidates: list[Candidate], evidence: Evidence) -> list[Candidate]:
+    """Of near-duplicates the first stays, so that chance does not choose between them."""
+    matches = match_table(candidates, len(evidence.targets))[evidence.is_post]
+    both = (matches.T @ matches).toarray()
+    counts = both.diagonal()
+    is_twin = both >= MAX_OVERLAP * (counts[:, None] + counts - both)
+    kept: list[int] = []
+    for number in range(len(candidates)):
+        if not is_twin[number, kept].any():
+            kept.append(number)
+    return [candidates[number] for number in kept]
+
+
+def _fit(votes: sparse.csc_array, evidence: Evidence, prices: np.ndarray, start: np.ndarray) -> np.ndarray:
     """The intercept, then a weight of 0 or more for each column of `votes`. `start` has the same layout."""
-    by_pattern = votes.T
+    by_pattern, y, row_weights = votes.T, evidence.targets, evidence.weights
     # In these units the loss curves about equally in every direction, which saves most of the steps.
     units = 1 / np.sqrt(1 + 0.1 * np.append(row_weights.sum(), abs(by_pattern) @ row_weights))
 
@@ -27,7 +85,7 @@ def fit_lasso(
         return value, np.append(errors.sum(), by_pattern @ errors + prices + RIDGE * weights) * units
 
     bounds = Bounds(np.append(-np.inf, np.zeros(len(prices))), np.inf)
-    options = {"maxiter": 150, "ftol": 1e-5}
+    options = {"maxiter": 300, "ftol": 1e-7}
     return (
         minimize(loss, start / units, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x * units
     )

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,8 @@ from modeling.recipes.settings import LABELS, MAX_UNLABELLED, MIN_LABELS_PER_CLA
 
 # For each option of a codebook: the rows that answered its question, and whether they chose it.
 OptionThemes = Mapping[str, Mapping[int, bool]]
+
+_LANGUAGE_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,18 @@ class Material:
     options: dict[str, dict[int, bool]]
     unlabelled: list[PostFeatures]
 
+    @property
+    def reader(self) -> str:
+        return self.posts[0].reader
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those of more than a few posts, the commonest first."""
+        counts = Counter(post.language for post in self.posts)
+        return [
+            code for code, count in counts.most_common() if count >= _LANGUAGE_SHARE * max(counts.values())
+        ]
+
 
 def gather(
     features: Sequence[PostFeatures],
@@ -42,6 +57,8 @@ def gather(
     y = np.asarray(y, dtype=int)
     if y.shape != (len(features),) or not np.isin(y, (0, 1)).all():
         raise ValueError("Training needs one label for each post: 1 for xenophobic, 0 for non-xenophobic.")
+    if len({post.reader for post in (*features, *unlabelled)}) > 1:
+        raise ValueError("All posts must have been read by the same reader.")
     usable = [row for row, post in enumerate(features) if not post.unusable]
     usable.sort(key=lambda row: (_place(features[row]), y[row], texts[row] if texts else ""))
     rows = np.array(usable, dtype=int)[kept_rows([features[row].cleaned for row in usable], y[usable])]

@@ -1,6 +1,6 @@
 """A trained model of either recipe: patterns with constant contributions, stored as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -15,7 +15,7 @@ from scipy.special import expit
 from modeling.errors import OutdatedModel
 from modeling.features import PostFeatures, extract, feature_version
 from modeling.patterns import Matcher
-from modeling.recipes.columns import Columns
+from modeling.recipes.columns import Columns, Places, telling_words
 from modeling.recipes.model_pattern import ModelPattern
 from modeling.recipes.settings import LABELS, Settings
 from modeling.recipes.vocabulary import THEME_LEVELS, is_phrase
@@ -66,12 +66,12 @@ class Model:
 
     def theme_scores(self, features: Sequence[PostFeatures]) -> np.ndarray:
         """Posts × `theme_names`: the chance that the post shows the theme."""
-        self._check_features()
+        self._check_features(features)
         return self.columns.themes.score(features)
 
     def predict_texts(self, texts: Sequence[str]) -> list[Prediction]:
-        self._check_features()
-        return self.predict(extract(texts))
+        self._check_features([])
+        return self.predict(extract(texts, self.settings.reader))
 
     def predict(self, features: Sequence[PostFeatures]) -> list[Prediction]:
         return [prediction for chunk in _chunks(features) for prediction in self._predict_chunk(chunk)]
@@ -84,41 +84,39 @@ class Model:
     def scores(self, margins: np.ndarray) -> np.ndarray:
         return expit(self.slope * margins + self.offset)
 
-    def _check_features(self) -> None:
-        if self.columns is NO_COLUMNS or self.feature_version != feature_version():
+    def _check_features(self, posts: Sequence[PostFeatures]) -> None:
+        reader = self.settings.reader
+        if self.columns is NO_COLUMNS or self.feature_version != feature_version(reader):
             raise OutdatedModel(
                 "This model was trained by another release of Xenoweb, which read posts differently. "
                 "Retrain its study and download the new version, or use the release that trained it."
             )
+        if any(post.reader != reader for post in posts):
+            raise ValueError(f"This model needs the features that extract(texts, {reader!r}) gives.")
 
-    def _predict_chunk(self, posts: Sequence[PostFeatures]) -> list[Prediction]:
+    def _predict_chunk(self, posts: Sequence[PostFeatures]) -> Iterator[Prediction]:
         matches, places = self._match(posts)
         margins = self._margins(matches)
-        verdicts = zip((margins > 0).tolist(), self.scores(margins).tolist(), strict=True)
-        numbers = matches.indices.tolist()
-        voters = [numbers[start:end] for start, end in pairwise(matches.indptr.tolist())]
-        phrases = self._phrases_of_patterns
+        scores = self.scores(margins).tolist()
         shown = self.theme_scores(posts) > THEME_LEVELS[0]
-
-        predictions = []
-        for post, (is_xenophobic, score), voted, found, shows in zip(
-            posts, verdicts, voters, places, shown, strict=True
-        ):
+        numbers = matches.indices.tolist()
+        for row, (start, end) in enumerate(pairwise(matches.indptr.tolist())):
+            post, voters = posts[row], numbers[start:end]
             if post.unusable:
-                predictions.append(Prediction(None, None, self.base, post.unusable, [], [], []))
+                yield Prediction(None, None, self.base, post.unusable, [], [], [])
                 continue
-            spans = [
-                (start, end, number)
-                for number in voted
-                for column in phrases[number]
-                for start, end in found.get(column, ())
-            ]
-            themes = [self.theme_names[number] for number in np.flatnonzero(shows)]
-            predictions.append(Prediction(LABELS[is_xenophobic], score, self.base, "", voted, spans, themes))
-        return predictions
+            spans = self._spans(post, voters, places[row])
+            themes = [self.theme_names[number] for number in np.flatnonzero(shown[row])]
+            yield Prediction(LABELS[int(margins[row] > 0)], scores[row], self.base, "", voters, spans, themes)
+
+    def _spans(self, post: PostFeatures, voters: list[int], places: Places) -> list[tuple[int, int, int]]:
+        marked = [(column, number) for number in voters for column in self._marked_columns[number]]
+        graded = {column: self._directions[column] for column, _ in marked if column in self._directions}
+        places = places | telling_words(post, graded)
+        return [(start, end, number) for column, number in marked for start, end in places.get(column, ())]
 
     def _match(self, posts: Sequence[PostFeatures]) -> tuple[sparse.csr_array, list[dict]]:
-        self._check_features()
+        self._check_features(posts)
         table, places = self.columns.read(posts)
         matches = self._matcher.match(table, self.columns.names)
         matches.sort_indices()
@@ -136,9 +134,16 @@ class Model:
         return np.array([pattern.contribution for pattern in self.patterns])
 
     @cached_property
-    def _phrases_of_patterns(self) -> list[list[str]]:
+    def _directions(self) -> dict[str, np.ndarray]:
+        """The paper's patterns test nearly every score, so words marked for them would cover the post."""
+        return {} if self.settings.recipe == "paper" else self.columns.directions(self.settings.reader)
+
+    @cached_property
+    def _marked_columns(self) -> list[list[str]]:
+        """A pattern with a phrase marks that. Any other marks the words behind its first item."""
         return [
             [item.feature for item in pattern.conditions if is_phrase(item.feature) and item.operator == ">"]
+            or [item.feature for item in pattern.conditions[:1] if item.operator == ">"]
             for pattern in self.patterns
         ]
 

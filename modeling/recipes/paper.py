@@ -6,13 +6,15 @@ from modeling.evaluation.folds import splits, stratified_folds
 from modeling.features import extract, feature_version
 from modeling.features.inter import inter_table
 from modeling.features.keywords import mine_keywords
+from modeling.features.names import NAMES
+from modeling.features.readers import PAPER
 from modeling.patterns import PBC4cip
 from modeling.recipes.calibration import calibrate
 from modeling.recipes.columns import Columns
 from modeling.recipes.material import Material
 from modeling.recipes.model import Model
 from modeling.recipes.model_pattern import ModelPattern, strongest_first
-from modeling.recipes.phrases import contains_any
+from modeling.recipes.phrases import Phrase, contains_any
 from modeling.recipes.settings import Settings
 from modeling.recipes.vocabulary import banned_families, family
 
@@ -22,6 +24,8 @@ _CALIBRATION_FOLDS = 3
 
 class PaperRecipe:
     def __init__(self, material: Material, settings: Settings) -> None:
+        if material.reader != PAPER:
+            raise ValueError(f"The paper's recipe is for English only, and needs extract(texts, {PAPER!r}).")
         self._posts = material.posts
         self._y = material.y
         self._settings = settings
@@ -50,10 +54,19 @@ class PaperRecipe:
             )
             if contribution
         ]
-        columns = Columns(keywords=keywords)
+        columns = Columns(list(NAMES), keywords=keywords)
         return Model(
-            self._settings, feature_version(), columns, strongest_first(patterns), 0.0, slope, offset
+            self._settings, feature_version(PAPER), columns, strongest_first(patterns), 0.0, slope, offset
         )
+
+    def trace(self, typed: str) -> tuple[list[Phrase], np.ndarray, str]:
+        """How a typed phrase is read, the labelled posts that have it, and what would keep it from voting."""
+        keywords = _cleaned([typed])
+        matches = np.array(
+            [any(f" {one} " in f" {post.cleaned} " for one in keywords) for post in self._posts]
+        )
+        readings = [tuple(keyword.split()) for keyword in keywords]
+        return readings, matches, "banned" if any(contains_any(one, self._banned) for one in readings) else ""
 
     def _grow(self, rows: np.ndarray) -> tuple[list[str], PBC4cip]:
         posts, y = [self._posts[row] for row in rows], self._y[rows]
@@ -73,4 +86,4 @@ class PaperRecipe:
 
 
 def _cleaned(phrases: list[str]) -> list[str]:
-    return [post.cleaned for post in extract(phrases) if post.cleaned]
+    return [post.cleaned for post in extract(phrases, PAPER) if post.cleaned]

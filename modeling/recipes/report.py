@@ -1,5 +1,6 @@
 """How good a model is, as plain data for a page or a JSON file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +10,11 @@ from sklearn.metrics import precision_recall_curve
 
 from modeling.evaluation.metrics import confusion, intervals, measure
 from modeling.features import PostFeatures
+from modeling.recipes.material import Material
 from modeling.recipes.model import Model
-from modeling.recipes.settings import LABELS, XENOPHOBIC
+from modeling.recipes.settings import LABELS, MIN_LABELS_PER_CLASS, XENOPHOBIC
 from modeling.recipes.shipped import probes
+from modeling.recipes.vocabulary import THEME_LEVELS
 
 _CURVE_POINTS = 100
 _CALIBRATION_BINS = 10
@@ -53,9 +56,42 @@ def calibration(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> dict[
     return {"calibration": points, "calibration_error": error}
 
 
-def probe_results(model: Model) -> dict[str, Any]:
+def quality_by_language(
+    material: Material, labels: np.ndarray, scores: np.ndarray, seed: int
+) -> list[dict[str, Any]]:
+    """The commonest first. A language with too few posts of either label has no metrics."""
+    languages = np.array([post.language for post in material.posts])
+    weights = np.ones(len(languages)) if material.weights is None else material.weights
+    rows = []
+    for language, count in Counter(languages.tolist()).most_common():
+        members = languages == language
+        y, metrics = material.y[members], None
+        if np.bincount(y[weights[members] > 0], minlength=2).min() >= MIN_LABELS_PER_CLASS:
+            metrics = metrics_with_intervals(y, labels[members], scores[members], seed, weights[members])
+        rows.append({"language": language, "posts": count, "xenophobic": int(y.sum()), "metrics": metrics})
+    return rows
+
+
+def theme_quality(name: str, shows: np.ndarray, scores: np.ndarray) -> dict[str, Any]:
+    """How often a theme's sentence is true, on examples that it never saw, and again at each degree."""
+    degrees = [
+        {"shown": int(said.sum()), "right": int(shows[said].sum())}
+        for said in (scores > level for level in THEME_LEVELS)
+    ]
+    examples, (shown, right) = int(shows.sum()), degrees[0].values()
+    return {
+        "name": name,
+        "examples": examples,
+        **degrees[0],
+        "precision": right / shown if shown else None,
+        "recall": right / examples if examples else None,
+        "degrees": degrees,
+    }
+
+
+def probe_results(model: Model, languages: Sequence[str] = ()) -> dict[str, Any]:
     """The share of the probe sentences that the model calls xenophobic: harmless, hostile, and by kind."""
-    sentences = probes()
+    sentences = probes(model.settings.reader, languages)
     flagged = np.array([prediction.label == XENOPHOBIC for prediction in model.predict(sentences.features)])
     kinds = []
     for label, kind in sorted(set(zip(sentences.y.tolist(), sentences.kinds, strict=True))):

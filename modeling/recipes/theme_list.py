@@ -129,3 +129,8 @@ THEMES = {
         ("reporting", "policy and facts", "own story", "neighbours and friends"),
     ),
 }
+
+
+def role_of(name: str) -> Role | None:
+    """None for a study's own theme, which may be anything."""
+    return THEMES[name].role if name in THEMES else None

@@ -12,11 +12,12 @@ from threadpoolctl import threadpool_limits
 from modeling.evaluation.folds import FOLD_COUNT, stratified_folds
 from modeling.features import PostFeatures
 from modeling.features.cleaning import cleaning_counts
+from modeling.recipes.additions import additions
 from modeling.recipes.compact import CompactRecipe
 from modeling.recipes.material import Material, OptionThemes, gather
 from modeling.recipes.model import Model
 from modeling.recipes.paper import PaperRecipe
-from modeling.recipes.report import median_voters, probe_results, quality
+from modeling.recipes.report import median_voters, probe_results, quality, quality_by_language, theme_quality
 from modeling.recipes.settings import Settings
 from modeling.recipes.teacher import Teacher, TeacherInputs
 
@@ -52,7 +53,9 @@ def fit(
 ) -> Model:
     """The model that `train` gives, without cross-validation."""
     material = gather(features, y, texts, weights, option_themes, unlabelled)
-    return _recipe(material, settings).fit(np.arange(len(material.y)))
+    return _recipe(material, settings, TeacherInputs([*material.posts, *material.unlabelled])).fit(
+        np.arange(len(material.y))
+    )
 
 
 @_on_one_thread
@@ -77,9 +80,14 @@ def train(
     steps = FOLD_COUNT + 2
     material = gather(features, y, texts, weights, option_themes, unlabelled)
     announce(0, steps, "Finding patterns")
-    recipe = _recipe(material, settings)
+    teaching = TeacherInputs([*material.posts, *material.unlabelled])
+    recipe = _recipe(material, settings, teaching)
     everything = np.arange(len(material.y))
-    model = recipe.fit(everything)
+    if isinstance(recipe, CompactRecipe):
+        model, themes = recipe.fit_with_themes(everything)
+        theme_checks = recipe.lessons.checks(themes)
+    else:
+        model, theme_checks = recipe.fit(everything), {}
 
     folds = stratified_folds(material.y, seed=settings.seed)
     # A post that training leaves out goes with its twin, if it has one.
@@ -101,19 +109,22 @@ def train(
     report = {
         **quality(material.y, labels[rows], scores[rows], settings.seed, material.weights),
         "weighted": material.weights is not None,
-        "languages": [],
-        "themes": [],
-        "additions": [],
-        "probes": probe_results(model),
+        "languages": quality_by_language(material, labels[rows], scores[rows], settings.seed),
+        "themes": [theme_quality(name, *check) for name, check in theme_checks.items()],
+        "additions": additions(model, material, recipe),
+        "probes": probe_results(model, material.languages),
         "cleaning": cleaning_counts(np.asarray(y), rows),
         "unlabelled": len(material.unlabelled),
         "patterns": len(model.patterns),
         "median_voters": median_voters(model, material.posts[:_VOTER_SAMPLE]),
         "threshold": model.threshold,
     }
-    teacher = TeacherInputs([*material.posts, *material.unlabelled]).fit(everything, material.y)
+    teacher = teaching.fit(everything, material.y)
     return Training(model, teacher, scores, labels, np.sort(rows), report)
 
 
-def _recipe(material: Material, settings: Settings) -> CompactRecipe | PaperRecipe:
-    return (PaperRecipe if settings.recipe == "paper" else CompactRecipe)(material, settings)
+def _recipe(material: Material, settings: Settings, teaching: TeacherInputs) -> CompactRecipe | PaperRecipe:
+    settings = replace(settings, reader=material.reader)
+    if settings.recipe == "paper":
+        return PaperRecipe(material, settings)
+    return CompactRecipe(material, settings, teaching)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from modeling.features.names import FEATURES
+from modeling.features.names import FEATURES, STANCE
 from modeling.recipes.theme_list import THEMES, gettext_noop
 
 # The same three fields as modeling.patterns.Item.
@@ -18,19 +18,22 @@ THEME_PREFIX = "theme: "
 PRESENT = 0.5
 
 # Fixed levels keep a pattern the same from one version to the next, and give each a word.
-THEME_LEVELS = (0.3, 0.6, 0.9)
+THEME_LEVELS = (0.3, 0.6, 0.85)
 TONE_LEVELS = (0.2, 0.5, 0.8)
+# The reader is sure of most posts' stance, so even a little doubt tells.
+STANCE_LEVELS = (0.1, 0.4, 0.8)
 _THEME_DEGREES = (gettext_noop("probably %(reads)s"), "%(reads)s", gettext_noop("clearly %(reads)s"))
 _TONE_DEGREES = (
     gettext_noop("sounds at least a little %(tone)s"),
     gettext_noop("sounds %(tone)s"),
     gettext_noop("sounds very %(tone)s"),
 )
+_STANCE_DEGREES = (gettext_noop("may be %(tone)s"), *_TONE_DEGREES[1:])
 
 # The scores that the compact recipe may use. Counts and links are left out: that a post has a hashtag or
 # two adjectives says nothing of its attitude, and would be held against friendly posts.
 HOSTILE_TONES = {
-    "hate-speech": gettext_noop("hostile to a group"),
+    STANCE: gettext_noop("hostile to a group"),
     "abusive": gettext_noop("insulting"),
     "anger": gettext_noop("angry"),
     "disgust": gettext_noop("disgusted"),
@@ -98,8 +101,13 @@ OUTCOMES = {
     "no-contrast": "The posts that it matches are about as often xenophobic as the others.",
     "redundant": "Other patterns already account for the posts that it matches.",
     "name-alone": "It names a group, a place or a person, so it cannot vote on its own.",
+    "insult": "Its posts are mostly not xenophobic, but an insult never votes as an excuse.",
     "other-recipe": "The paper's recipe has no themes.",
 }
+
+
+def tone_levels(name: str) -> Sequence[float]:
+    return STANCE_LEVELS if name == STANCE else TONE_LEVELS
 
 
 def is_phrase(column: str) -> bool:
@@ -128,8 +136,8 @@ def _clause(condition: Condition, wordings: Mapping[str, str]) -> Clause:
         return ["says" if is_above else "lacks", wordings.get(column, column[1:-1])]
     if column.startswith(THEME_PREFIX):
         return ["theme", column.removeprefix(THEME_PREFIX), THEME_LEVELS.index(value)]
-    if is_above and column in TONES and value in TONE_LEVELS:
-        return ["sounds", column, TONE_LEVELS.index(value)]
+    if is_above and column in TONES and value in tone_levels(column):
+        return ["sounds", column, tone_levels(column).index(value)]
     if column != "URLs" and FEATURES[column].kind != "count":
         return ["above" if is_above else "at-most", column, _plain_number(value, 4)]
     if value < 1:
@@ -158,7 +166,8 @@ def _worded(clause: Clause, translate: Translate) -> str:
     if code == "theme":
         return translate(_THEME_DEGREES[values[0]]) % {"reads": theme_reads(name, translate)}
     if code == "sounds":
-        return translate(_TONE_DEGREES[values[0]]) % {"tone": translate(TONES[name])}
+        degrees = _STANCE_DEGREES if name == STANCE else _TONE_DEGREES
+        return translate(degrees[values[0]]) % {"tone": translate(TONES[name])}
     return translate(_MEASURED[code]) % {"measure": translate(_MEASURES[name]), "number": values[0]}
 
 
@@ -186,7 +195,3 @@ def banned_families(keys: Iterable[str]) -> set[str]:
 
 def _digest(parts: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:12]
-
-
-def shipped_themes() -> dict[str, Any]:
-    return THEMES

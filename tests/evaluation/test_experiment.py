@@ -32,7 +32,11 @@ def make_posts(count, *, telling=1.0):
         words = [["welcome", "neighbour"], ["deport", "invader"]][tone] * 4
         words += [f"word{random.integers(6)}", f"only{number}"]
         values = {name: float(tone + random.normal(scale=0.4)) for name in NAMES}
-        posts.append(PostFeatures(" ".join(words), tuple(words), (), values, np.zeros(4, np.float32), ""))
+        posts.append(
+            PostFeatures(
+                " ".join(words), tuple(words), (), values, np.zeros(4, np.float32), "", "paper", "en"
+            )
+        )
     return posts, y
 
 

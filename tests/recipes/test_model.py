@@ -1,4 +1,5 @@
 import json
+import lzma
 import subprocess
 import sys
 from dataclasses import replace
@@ -6,15 +7,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from modeling.errors import OutdatedModel
 from modeling.features import extract
 from modeling.features.inter import inter_table
 from modeling.patterns import PBC4cip
 from modeling.recipes import Model, Settings, UnknownFormat, fit
-from modeling.recipes.shipped import counterexamples
+from modeling.recipes.material import gather
+from modeling.recipes.shipped import counterexamples, probes
+from tests.upgrade.make_fixtures import FIXTURES
 
 
 def test_base_plus_contributions_is_positive_exactly_for_xenophobic_posts(either_model):
-    predictions = [one for one in either_model.predict(counterexamples().features[::5]) if one.label]
+    predictions = [
+        one
+        for one in either_model.predict(extract(counterexamples().texts[::20], either_model.settings.reader))
+        if one.label
+    ]
     assert {prediction.label for prediction in predictions} == {"xenophobic", "non-xenophobic"}
     for prediction in predictions:
         contributions = [either_model.patterns[number].contribution for number in prediction.patterns]
@@ -24,11 +32,14 @@ def test_base_plus_contributions_is_positive_exactly_for_xenophobic_posts(either
 
 
 def test_supports_are_the_shares_of_the_studys_posts_that_match(either_model, small_study):
-    voters = [prediction.patterns for prediction in either_model.predict(small_study.features)]
+    voters = [prediction.patterns for prediction in either_model.predict_texts(small_study.texts)]
     for number, pattern in enumerate(either_model.patterns):
         matches = np.array([number in voted for voted in voters])
-        assert pattern.support["xenophobic"] == pytest.approx(matches[small_study.y == 1].mean())
-        assert pattern.support["non-xenophobic"] == pytest.approx(matches[small_study.y == 0].mean())
+        for y, label in enumerate(["non-xenophobic", "xenophobic"]):
+            low, high = pattern.intervals[label]
+            assert pattern.posts[label] == matches[small_study.y == y].sum()
+            assert pattern.support[label] == pytest.approx(matches[small_study.y == y].mean())
+            assert low <= pattern.support[label] <= high != low
         assert pattern.only_in_counterexamples or pattern.label == max(
             pattern.support, key=pattern.support.get
         )
@@ -44,19 +55,17 @@ def test_a_compact_model_is_short_and_no_two_patterns_read_the_same(compact_mode
 
 def test_the_paper_recipes_patterns_alone_reproduce_pbc4cip():
     sentences = counterexamples()
-    distinct = list(
-        {post.cleaned: row for row, post in enumerate(sentences.features) if not post.unusable}.values()
-    )
-    known, y = [sentences.features[row] for row in distinct[::3]], sentences.y[distinct[::3]]
-    model = Model.from_json(fit(known, y, Settings(recipe="paper", seed=3)).to_json())
+    posts = extract(sentences.texts[::5], "paper")
+    material = gather(posts[::2], sentences.y[::10])
+    model = Model.from_json(fit(material.posts, material.y, Settings(recipe="paper", seed=3)).to_json())
 
-    forest = PBC4cip(n_trees=15, random_state=3).fit(inter_table(known, model.columns.keywords), y)
-    expected = forest.predict(inter_table(sentences.features, model.columns.keywords))
-    assert np.array_equal(model.margins(sentences.features) > 0, expected == 1)
+    keywords = model.columns.keywords
+    forest = PBC4cip(n_trees=15, random_state=3).fit(inter_table(material.posts, keywords), material.y)
+    assert np.array_equal(model.margins(posts) > 0, forest.predict(inter_table(posts, keywords)) == 1)
 
 
 def test_a_post_gets_the_same_prediction_alone_in_a_batch_and_after_storage(either_model, small_study):
-    posts = small_study.features[::9]
+    posts = small_study.read_for(either_model.settings.recipe).features[::9]
     stored = Model.from_json(either_model.to_json())
     assert [stored.predict([post])[0] for post in posts] == either_model.predict(posts)
     assert stored.to_json() == either_model.to_json()
@@ -96,6 +105,36 @@ def test_an_unknown_file_is_refused_with_the_cause(text, cause):
 def test_a_model_refuses_texts_when_the_features_have_changed(compact_model):
     with pytest.raises(ValueError, match="Retrain"):
         replace(compact_model, feature_version="0-old").predict_texts(["Hello there"])
+
+
+def test_a_model_refuses_another_readers_features(compact_model):
+    with pytest.raises(ValueError, match="'english'"):
+        compact_model.predict(extract(["Hello there"], "paper"))
+
+
+def test_a_file_of_the_first_format_opens_with_its_patterns_and_says_how_to_predict_again():
+    written = lzma.decompress((FIXTURES / "0.1.0" / "model.json.xz").read_bytes())
+    model = Model.from_json(written)
+    assert [one.support for one in model.patterns] == [
+        one["support"] for one in json.loads(written)["patterns"]
+    ]
+    for opened in (model, Model.from_json(model.to_json())):
+        with pytest.raises(OutdatedModel, match="Retrain its study and download"):
+            opened.predict_texts(["Hello there"])
+
+
+def test_every_reason_marks_words_of_the_post(compact_model):
+    texts = probes().texts
+    for text, prediction in zip(texts, compact_model.predict_texts(texts), strict=True):
+        assert {number for *_, number in prediction.spans} == set(prediction.patterns)
+        assert all(text[start:end].strip() for start, end, _ in prediction.spans)
+
+
+def test_a_theme_is_shown_and_scored_whether_or_not_it_votes(compact_model):
+    posts = extract(["Deport every last one of these migrants now", "The bakery opens at nine"], "english")
+    scores = compact_model.theme_scores(posts)[:, compact_model.theme_names.index("calls to expel")]
+    assert scores[0] > 0.6 > 0.05 > scores[1]
+    assert ["calls to expel" in one.themes for one in compact_model.predict(posts)] == [True, False]
 
 
 def test_a_downloaded_model_loads_without_django(compact_model, tmp_path):

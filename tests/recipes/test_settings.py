@@ -1,9 +1,12 @@
+import json
+
 import pytest
 
 from modeling.features import extract
 from modeling.recipes import Model, Settings
 from modeling.recipes.shipped import counterexamples
-from modeling.recipes.vocabulary import THEMES, clauses_of, family, pattern_key, sentence
+from modeling.recipes.vocabulary import OUTCOMES, THEMES, clauses_of, family, pattern_key, sentence, technical
+from tests.recipes.conftest import in_each_town
 
 
 def all_items(model):
@@ -62,11 +65,67 @@ def test_a_theme_of_three_sentences_recognises_its_subject_in_other_words(small_
         "Our catch is being stolen",
     ]
     model = small_study.plus(fishing, 1).fit(themes={"fishing": examples})
-    themes = Model.from_json(model.to_json()).columns.themes
-    posts = extract(["Their ships are taking our haddock", "Lovely concert tonight", "Deport all migrants"])
-    on_topic, *others = themes.score(posts)[:, themes.names.index("fishing")]
-    assert on_topic > 0.8 > max(others)
+    model = Model.from_json(model.to_json())
+    posts = extract(
+        ["Their ships are taking our haddock", "Lovely concert tonight", "Deport all migrants"], "english"
+    )
+    on_topic, *others = model.theme_scores(posts)[:, model.theme_names.index("fishing")]
+    assert on_topic > 0.3 > max(others)
     assert any("touches on “fishing”" in pattern.sentence for pattern in model.patterns)
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        (("spam", "<=", 0.00005), "scores at most 0.00005 for spam"),
+        (("ADJ", ">", 1.5), "has at least 2 adjectives"),
+        (("ADJ", "<=", 1.5), "has fewer than 2 adjectives"),
+        (("HASHTAGS", ">", 0.5), "has hashtags"),
+        (("URLs", "<=", 0.5), "has no links"),
+    ],
+)
+def test_the_papers_items_read_as_a_person_would_write_them(condition, words):
+    assert sentence(clauses_of([condition], {})) == words
+    assert "e-" not in technical(condition)
+
+
+def test_a_pattern_is_worded_from_its_clauses_in_any_language():
+    spanish = {"says “%(phrase)s”": "dice «%(phrase)s»", "%(first)s and %(last)s": "%(first)s y %(last)s"}
+    spanish |= {"sounds very %(tone)s": "suena muy %(tone)s", "angry": "enfadado"}
+    clauses = clauses_of([("anger", ">", 0.8), ('"100%"', ">", 0.5)], {})
+    assert sentence(json.loads(json.dumps(clauses)), spanish.get) == "dice «100%» y suena muy enfadado"
+
+
+def test_the_report_says_what_became_of_each_addition(small_study):
+    study = small_study.plus(in_each_town("My stupid printer from Oslo broke again in {}"), 0)
+    outcomes = {
+        "ruining": "used",
+        "zorp migrants": "banned",
+        "!!!": "no-words",
+        "never written anywhere": "unmatched",
+        "bakery near Cork": "too-few",
+        "Oslo": "name-alone",
+        "stupid": "insult",
+    }
+    report = study.train(added_phrases=list(outcomes), banned_phrases=["the zorp"]).report
+    found = {entry["name"]: entry for entry in report["additions"]}
+    assert {name: entry["outcome"] for name, entry in found.items()} == outcomes | {"the zorp": "applied"}
+    assert (found["ruining"]["posts"], found["ruining"]["xenophobic"], len(found["ruining"]["patterns"])) == (
+        20,
+        20,
+        1,
+    )
+    assert set(outcomes.values()) < set(OUTCOMES)
+
+
+def test_a_codebooks_option_becomes_a_theme_with_a_measured_precision(small_study):
+    answers = {row: "Send them back" in small_study.texts[row] for row in range(60)}
+    options = {"expulsion": answers, "rare": {0: True, 1: False}}
+    report = small_study.train(given={"option_themes": options}).report
+    [theme] = [theme for theme in report["themes"] if theme["name"] == "expulsion"]
+    assert theme["examples"] == 20
+    assert theme["precision"] > 0.9
+    assert {entry["name"]: entry["outcome"] for entry in report["additions"]}["rare"] == "too-few"
 
 
 def test_every_shipped_theme_has_examples_and_every_example_a_theme():

@@ -3,10 +3,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 from modeling.errors import TooFewLabels
-from modeling.recipes import Settings, fit
+from modeling.recipes import Settings, Teacher, fit
 from modeling.recipes.calibration import calibrate
+from modeling.recipes.material import gather
 from modeling.recipes.shipped import counterexamples, probes
 
 
@@ -45,6 +47,48 @@ def test_the_report_counts_neither_twins_nor_counterexamples(training):
     assert all(one["low"] <= one["value"] <= one["high"] for one in report["metrics"].values())
 
 
+def test_the_report_gives_each_language_and_theme_and_each_pattern_its_folds(training, noisy_study):
+    report, rows = training.report, training.measured
+    assert report["languages"] == [
+        {"language": "en", "posts": 181, "xenophobic": 61, "metrics": report["metrics"]}
+    ]
+    assert (
+        f1_score(noisy_study.y[rows], training.out_of_fold_labels[rows]) == report["metrics"]["f1"]["value"]
+    )
+    broad = [theme for theme in report["themes"] if theme["name"] in ("threat", "exclusion", "advocacy")]
+    assert min(theme["precision"] for theme in broad) > 0.5
+    assert training.model.patterns[0].folds >= 4
+
+
+def test_weights_make_the_figures_those_of_the_study(noisy_study):
+    weights = np.ones(201)
+    weights[180:200] = 3
+    report = noisy_study.train(given={"weights": weights}).report
+    # The missed post and its twins stand for as many posts as the sixty that are found.
+    assert report["weighted"]
+    assert report["metrics"]["recall"]["value"] == pytest.approx(0.5, abs=0.03)
+
+
+def test_the_teacher_carries_labels_to_unlabelled_posts_and_they_count_in_no_figure(small_study):
+    few = small_study.take([*range(0, 60, 6), *range(60, 180, 3)])
+    training = few.train(given={"unlabelled": small_study.features})
+
+    def phrases(model):
+        return [pattern for pattern in model.patterns if "says" in pattern.sentence]
+
+    assert len(phrases(training.model)) > len(phrases(few.fit()))
+    assert (sum(training.report["confusion"].values()), training.report["unlabelled"]) == (50, 130)
+    assert max(pattern.posts["xenophobic"] for pattern in training.model.patterns) <= 10
+    teacher = Teacher.from_json(training.teacher.to_json())
+    assert np.array_equal(teacher.margins(small_study.features) > 0, small_study.y)
+
+
+def test_the_teacher_reads_a_limited_number_of_posts(small_study, monkeypatch):
+    monkeypatch.setattr("modeling.recipes.material.MAX_UNLABELLED", 7)
+    few = small_study.take(list(range(0, 180, 6)))
+    assert len(gather(few.features, few.y, unlabelled=small_study.features).unlabelled) == 7
+
+
 def test_progress_rises_step_by_step(training, steps):
     assert steps == [(done, 7) for done in range(7)]
 
@@ -56,8 +100,9 @@ def test_the_same_seed_gives_the_same_model_with_or_without_cross_validation(tra
 
 def test_random_labels_are_reported_as_no_better_than_chance(small_study):
     y = np.random.default_rng(0).permutation(small_study.y)
-    shuffled = type(small_study)(small_study.texts, small_study.features, y)
-    assert shuffled.train(counterexamples=False).report["metrics"]["roc_area"]["low"] < 0.5
+    training = replace(small_study, y=y).train(counterexamples=False)
+    assert training.report["metrics"]["roc_area"]["low"] < 0.5
+    assert not any("says" in pattern.sentence for pattern in training.model.patterns)
 
 
 @pytest.mark.parametrize("recipe", ["compact", "paper"])

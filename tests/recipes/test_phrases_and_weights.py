@@ -4,12 +4,12 @@ from types import SimpleNamespace
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 
 from modeling.features import extract
-from modeling.recipes.items import says_something
+from modeling.recipes.calibration import best_log_odds
+from modeling.recipes.candidates import Candidate, Evidence
+from modeling.recipes.lasso import MAX_PATTERNS, select, without_twins
 from modeling.recipes.phrases import common_phrases, commonest_wordings, find_phrases
-from modeling.recipes.search import MAX_PATTERNS, Evidence, Search
 
 posts_of_letters = st.lists(
     st.lists(st.sampled_from("abc"), max_size=8).map(lambda words: SimpleNamespace(lemmas=tuple(words))),
@@ -45,32 +45,31 @@ def test_a_phrase_is_quoted_as_it_is_most_often_written():
     assert commonest_wordings([phrase], extract(texts), texts) == {phrase: "send them back"}
 
 
-def test_phrases_of_small_words_say_nothing():
-    assert says_something(("go", "back"))
-    assert not any(map(says_something, [("of", "the"), ("they", "be"), ("illegal", "and")]))
-
-
-def select(items, graded_count, y, penalty):
-    evidence = Evidence(
-        sparse.csc_array(items), graded_count, y, np.ones(len(y)), np.ones(len(y), dtype=bool)
-    )
-    *_, selection = Search(evidence, lambda items: len(set(items)) == len(items), []).path([penalty] * 3)
-    return selection
-
-
-def test_a_planted_conjunction_is_found_once_though_an_item_has_a_twin():
-    items = np.random.default_rng(0).random((2000, 12)) < 0.3
-    items[:, 11] = items[:, 10]
-    selection = select(items, 5, (items[:, 2] & items[:, 10]).astype(int), penalty=5)
-    pairs = [items for items in selection.conjunctions if len(items) > 1]
-    assert pairs in ([(2, 10)], [(2, 11)])
-    assert selection.conjunctions[selection.contributions.argmax()] == pairs[0]
+def evidence_of(y):
+    everyone = np.ones(len(y), dtype=bool)
+    return Evidence(y.astype(float), np.ones(len(y)), everyone, everyone, ~everyone)
 
 
 def test_more_good_patterns_than_the_limit_are_cut_to_it():
-    rows = np.arange(4000)
-    items = np.column_stack([np.zeros((4000, 3), dtype=bool), rows[:, None] % 400 == np.arange(400)])
-    assert len(select(items, 3, rows % 2, penalty=0.5).conjunctions) == MAX_PATTERNS
+    rows = np.arange(6000)
+    candidates = [Candidate((), rows[number::400], 2 * (number % 2) - 1, 0.2) for number in range(400)]
+    assert len(select(candidates, evidence_of(rows % 2)).chosen) == MAX_PATTERNS
+
+
+def test_a_pattern_never_votes_against_its_sign():
+    rows = np.arange(200)
+    excuse, accusation = (Candidate((), rows[1::2], sign, 1) for sign in (-1, 1))
+    assert select([excuse, accusation], evidence_of(rows % 2)).chosen == [accusation]
+
+
+def test_of_near_duplicates_the_first_stays():
+    first, twin, part = (Candidate((), np.arange(count), 1, 1) for count in (40, 38, 20))
+    assert without_twins([first, twin, part], evidence_of(np.arange(100) % 2)) == [first, part]
+
+
+def test_a_threshold_follows_the_weights():
+    scores = np.linspace(0.01, 0.99, 99)
+    assert best_log_odds(scores, np.where(scores < 0.1, 100, 1)) < best_log_odds(scores, np.ones(99)) - 0.5
 
 
 def test_a_phrase_is_not_worded_as_a_hashtag_that_it_is_only_part_of():

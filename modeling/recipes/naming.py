@@ -1,0 +1,119 @@
+"""Tell the phrases that only name a group, a place or a person from those that say something of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from modeling.features import PostFeatures, extract
+from modeling.features.evidence import subject_of
+from modeling.features.words import is_name, is_small
+from modeling.recipes.phrases import Phrase
+
+# A word that the reader finds this like one of these is a name too, in whatever language.
+EXEMPLARS = [
+    "immigrant",
+    "immigration",
+    "migrant",
+    "refugee",
+    "foreigner",
+    "foreign",
+    "asylum",
+    "newcomer",
+    "expat",
+    "minority",
+    "Mexican",
+    "Venezuelan",
+    "Haitian",
+    "Colombian",
+    "Peruvian",
+    "Chinese",
+    "Asian",
+    "African",
+    "Arab",
+    "Indian",
+    "Moroccan",
+    "Syrian",
+    "Polish",
+    "Romanian",
+    "Latino",
+    "Muslim",
+    "Jew",
+    "Gypsy",
+    "black",
+    "white",
+    "Mexico",
+    "Venezuela",
+    "China",
+    "Africa",
+    "Europe",
+    "America",
+    "London",
+    "Trump",
+]
+LIKENESS = 0.7
+# A word beside a name says something of it when it sounds at least this negative or insulting.
+LOADED = 0.2
+INSULTING = 0.3
+CAPITALISED_SHARE = 0.5
+_AFTER_A_SMALL_LETTER = re.compile(r"[^\W\d_],? $")
+
+
+class Naming:
+    """Three signs of a name, of which one is enough: the dictionary, the posts' capitals, and the reader."""
+
+    def __init__(
+        self, reader: str, languages: Sequence[str], posts: Sequence[PostFeatures], texts: Sequence[str]
+    ) -> None:
+        self._reader = reader
+        self._languages = languages
+        self._capitalised = _capitalised(posts, texts)
+        self._exemplars = self._subjects(extract(EXEMPLARS, reader))
+        self._readings: dict[str, PostFeatures] = {}
+
+    def is_small(self, word: str) -> bool:
+        return len(word) < 2 or word.isdigit() or any(is_small(word, code) for code in self._languages)
+
+    def read(self, phrases: Iterable[Phrase]) -> None:
+        new = sorted({word for phrase in phrases for word in phrase} - self._readings.keys())
+        self._readings.update(zip(new, extract(new, self._reader), strict=True))
+
+    def only_names(self, words: Phrase) -> bool:
+        """True for “in England” and “Chinese people”, and false for “China virus”."""
+        self.read([words])
+        content = [word for word in words if not self.is_small(word)]
+        others = [word for word in content if not self.is_name(word)]
+        return len(others) < len(content) and not any(map(self.is_loaded, others))
+
+    def is_insult(self, phrase: Phrase) -> bool:
+        [reading] = extract([" ".join(phrase)], self._reader)
+        return max(reading.values["abusive"], reading.stance) > INSULTING
+
+    def is_name(self, word: str) -> bool:
+        if word in self._capitalised or any(is_name(word, code) for code in self._languages):
+            return True
+        return (self._subjects([self._readings[word]]) @ self._exemplars.T).max() > LIKENESS
+
+    def is_loaded(self, word: str) -> bool:
+        values = self._readings[word].values
+        return max(values["negative"], values["abusive"]) > LOADED
+
+    def _subjects(self, words: Sequence[PostFeatures]) -> np.ndarray:
+        return normalize(subject_of(self._reader, np.array([word.embedding for word in words])))
+
+
+def _capitalised(posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[str]:
+    """The words that mostly have a capital inside a sentence. German gives one to every noun."""
+    inside: Counter[str] = Counter()
+    capitals: Counter[str] = Counter()
+    for post, text in zip(posts, texts, strict=True):
+        if post.language == "de":
+            continue
+        for lemma, (start, _) in zip(post.lemmas, post.spans, strict=True):
+            before = text[max(start - 3, 0) : start]
+            if before.islower() and _AFTER_A_SMALL_LETTER.search(before):
+                inside[lemma] += 1
+                capitals[lemma] += text[start].isupper()
+    return {lemma for lemma, count in capitals.items() if count > CAPITALISED_SHARE * inside[lemma]}

@@ -1,0 +1,117 @@
+"""The phrases that a study's patterns may quote, and the form in which each may vote."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from modeling.features import PostFeatures
+from modeling.features.words import is_negation
+from modeling.patterns import Item
+from modeling.recipes.candidates import (
+    GUARD,
+    GUARDED_ODDS,
+    MIN_LABELLED,
+    PLAIN_WORD_SHARE,
+    SHARE,
+    Candidate,
+    Evidence,
+    telling_phrases,
+)
+from modeling.recipes.columns import phrase_column
+from modeling.recipes.material import Material
+from modeling.recipes.naming import Naming
+from modeling.recipes.phrases import Phrase, common_phrases, commonest_wordings, contains_any, phrase_table
+from modeling.recipes.settings import Settings
+from modeling.recipes.shipped import Sentences
+from modeling.recipes.typed import Typed
+from modeling.recipes.vocabulary import PRESENT, banned_families, family
+
+LONGEST_PHRASE = 3
+
+
+class PhraseBook:
+    """Rows are the labelled posts, the unlabelled ones and the counterexamples. It depends on no label."""
+
+    def __init__(self, material: Material, shipped: Sentences, settings: Settings) -> None:
+        self._written: tuple[Sequence[PostFeatures], Sequence[str]] = (shipped.features, shipped.texts)
+        if material.texts:
+            self._written = ([*material.posts, *shipped.features], [*material.texts, *shipped.texts])
+        self.naming = Naming(material.reader, material.languages, *self._written)
+        self.typed = Typed(material, settings)
+        self._banned_patterns = banned_families(settings.banned_patterns)
+
+        common = common_phrases(material.posts, LONGEST_PHRASE, MIN_LABELLED)
+        whole = [phrase for phrase in common if self._is_whole(phrase, material.languages)]
+        self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
+        rows = [*material.posts, *material.unlabelled, *shipped.features]
+        self._table = sparse.csc_array(phrase_table(rows, self.phrases), dtype=np.float32)
+
+    def is_banned(self, phrase: Phrase) -> bool:
+        """A ban on either of a phrase's patterns covers both."""
+        says = _says(phrase)
+        return contains_any(phrase, self.typed.banned) or bool(
+            self._banned_patterns and self._banned_patterns & {family([says]), family([says, GUARD])}
+        )
+
+    def candidates(self, evidence: Evidence, guard: np.ndarray) -> list[Candidate]:
+        """An admin's phrases first, then those that match most posts, the longest first."""
+        counts = evidence.count(self._table, evidence.is_post)
+        alone = telling_phrases(evidence, self._table, SHARE)
+        guarded_share = min(SHARE, expit(logit(counts.usual) + np.log(GUARDED_ODDS)))
+        guarded = telling_phrases(
+            evidence, sparse.csc_array(self._table.multiply(guard[:, None])), guarded_share
+        )
+        is_overwhelming = counts.surely_above(PLAIN_WORD_SHARE)
+        prices = 2 / (np.abs(counts.contrasts) + 0.3)
+        is_added = np.array([phrase in self.typed.added for phrase in self.phrases], dtype=bool)
+        numbers = np.flatnonzero(alone | guarded | is_added).tolist()
+        numbers.sort(key=lambda one: (not is_added[one], -counts.posts[one], -len(self.phrases[one])))
+        self.naming.read(self.phrases[number] for number in numbers)
+
+        candidates = []
+        for number in numbers:
+            phrase = self.phrases[number]
+            rows = self._table.indices[self._table.indptr[number] : self._table.indptr[number + 1]]
+            if is_added[number]:
+                candidates += self._added(phrase, rows, evidence, guard)
+            elif alone[number] and self._may_stand_alone(phrase, is_overwhelming[number]):
+                candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
+            elif guarded[number]:
+                candidates.append(Candidate((_says(phrase), GUARD), rows[guard[rows]], 1, prices[number]))
+        return candidates
+
+    def wordings(self, columns: set[str]) -> dict[Phrase, str]:
+        """The phrases that have these columns, and how each is written."""
+        used = [phrase for phrase in self.phrases if phrase_column(phrase) in columns]
+        written = commonest_wordings(used, *self._written) | self.typed.added
+        return {phrase: written.get(phrase, " ".join(phrase)) for phrase in used}
+
+    def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
+        content = [word for word in phrase if not self.naming.is_small(word)]
+        is_plain = len(content) == 1 and not self.naming.is_loaded(content[0])
+        return (is_overwhelming or not is_plain) and not self.naming.only_names(phrase)
+
+    def _added(
+        self, phrase: Phrase, rows: np.ndarray, evidence: Evidence, guard: np.ndarray
+    ) -> list[Candidate]:
+        """It pays no price, and needs only a few labelled posts. It may excuse, unless it is an insult."""
+        conditions: tuple[Item, ...] = (_says(phrase),)
+        if only_names := self.naming.only_names(phrase):
+            conditions, rows = (*conditions, GUARD), rows[guard[rows]]
+        labels = evidence.targets[rows[evidence.is_labelled[rows]]]
+        if len(labels) < MIN_LABELLED:
+            return []
+        sign = int(np.sign(labels.mean() - evidence.targets[evidence.is_labelled].mean()))
+        may_vote = sign > 0 or (sign < 0 and not only_names and not self.naming.is_insult(phrase))
+        return [Candidate(conditions, rows, sign, price=0)] if may_vote else []
+
+    def _is_whole(self, phrase: Phrase, languages: Sequence[str]) -> bool:
+        """False for “of the”, and for “illegal and”, which only looks like more than “illegal”."""
+        last = phrase[-1]
+        return not self.naming.is_small(last) and not any(is_negation(last, code) for code in languages)
+
+
+def _says(phrase: Phrase) -> Item:
+    return Item(phrase_column(phrase), ">", PRESENT)

@@ -1,0 +1,82 @@
+"""What a compact model's patterns never do, whatever the labels suggest."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from modeling.recipes.candidates import GUARD
+from modeling.recipes.theme_list import role_of
+from modeling.recipes.vocabulary import HOSTILE_TONES, THEME_PREFIX, is_phrase
+from tests.recipes.conftest import in_each_town
+
+RANTS = [
+    "{} are filth, get them out of {{}}",
+    "I hate how {} behave in {{}}",
+    "{{}} is wrecked, thanks to {}",
+]
+
+
+@pytest.mark.parametrize(
+    "name", ["Somalis", "Kurbanov", "Bradford", "foreigners", "asylum seekers", "Haitians"]
+)
+def test_a_name_never_votes_on_its_own_though_only_xenophobic_posts_have_it(small_study, name):
+    study = small_study.plus(in_each_town(*(rant.format(name) for rant in RANTS)), 1)
+    model = study.fit(added_phrases=[name])
+    naming = [
+        pattern
+        for pattern in model.patterns
+        if name.lower() in pattern.sentence.lower() and "says" in pattern.sentence
+    ]
+    assert naming
+    assert all(GUARD in pattern.conditions for pattern in naming)
+    [prediction] = model.predict_texts([f"There was a short item about {name} on the radio this morning"])
+    assert prediction.label == "non-xenophobic"
+
+
+def test_a_code_word_that_the_reader_does_not_know_can_vote_on_its_own(small_study):
+    forms = [
+        "Another glimmet day at the shops in {}",
+        "What a glimmet bus ride to {}",
+        "{} looks glimmet now",
+    ]
+    assert "says “glimmet”" in [
+        one.sentence for one in small_study.plus(in_each_town(*forms), 1).fit().patterns
+    ]
+
+
+def test_no_insult_is_an_excuse_and_no_subject_votes_alone(small_study):
+    insults = in_each_town("The referee in {} is a fucking idiot", "Some stupid bitch took my seat in {}")
+    for pattern in small_study.plus(insults, 0).fit(added_phrases=["bitch", "idiot"]).patterns:
+        first = pattern.conditions[0].feature
+        role = role_of(first.removeprefix(THEME_PREFIX))
+        assert (pattern.contribution > 0) == (
+            is_phrase(first) or first in HOSTILE_TONES or role in ("hostile", "subject")
+        )
+        assert role != "subject" or len(pattern.conditions) == 2
+
+
+def test_a_word_in_a_few_xenophobic_posts_by_chance_does_not_vote(small_study):
+    texts = [
+        f"Absolutely, {text}" if row in (0, 21, 42, 43, 70, 130) else text
+        for row, text in enumerate(small_study.texts)
+    ]
+    assert not any("bsolutely" in one.sentence for one in replace(small_study, texts=texts).fit().patterns)
+
+
+@pytest.mark.parametrize("recipe", ["compact", "paper"])
+def test_the_order_of_the_rows_changes_nothing(small_study, recipe):
+    study = small_study.plus([f"@user {text}" for text in small_study.texts[:3]], 0).read_for(recipe)
+    labelled, unlabelled = study.take([*range(0, 180, 2), 180, 181, 182]), study.features[1:180:2]
+    shuffled = labelled.take(np.random.default_rng(0).permutation(93))
+    model = labelled.fit({"unlabelled": unlabelled}, recipe=recipe)
+    assert shuffled.fit({"unlabelled": unlabelled[::-1]}, recipe=recipe).to_json() == model.to_json()
+
+
+@pytest.mark.parametrize("ban", ["china lied", "China LIES", "lied", "the lies"])
+def test_a_ban_is_read_as_the_posts_are(small_study, ban):
+    study = small_study.plus(in_each_town("China lied and {} paid for it", "In {} we all know China lies"), 1)
+    assert any("lie" in item for one in study.fit().patterns for item in one.items)
+    assert not any(
+        "china lie" in item for one in study.fit(banned_phrases=[ban]).patterns for item in one.items
+    )
