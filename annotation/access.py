@@ -7,12 +7,12 @@ from typing import Any, cast
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from annotation.log import log_action
-from annotation.models import Assignment, Member, Post, Role, Study
+from annotation.models import Member, Role, Study
 from annotation.people.members import LEAD_ROLES, add_member
 
 View = Callable[..., HttpResponseBase]
@@ -61,25 +61,3 @@ def study_page(*roles: Role) -> Callable[[View], View]:
         return guarded
 
     return guard
-
-
-def blind_assignments(member: Member) -> QuerySet[Assignment]:
-    """Posts that this member has yet to label. Whatever their other roles, no opinion on these may show."""
-    return member.assignments.filter(state=Assignment.State.PENDING)
-
-
-def posts_open_to(member: Member) -> QuerySet[Post]:
-    """The posts on which an admin or reviewer may see labels and the model's opinion."""
-    # Not `exclude(id__in=...)`, which PostgreSQL plans as if it left out half of the posts.
-    return Post.objects.of(member.study).filter(
-        ~Exists(blind_assignments(member).filter(post=OuterRef("id")))
-    )
-
-
-def posts_explained_to(member: Member) -> QuerySet[Post]:
-    """The posts on which a member of any role may see the model's opinion. Blind first."""
-    own = member.assignments.filter(post=OuterRef("id"))
-    allowed = Q(Exists(own.filter(Q(state=Assignment.State.LABELLED) | Q(batch__assisted=True))))
-    if member.is_admin or member.is_reviewer:
-        allowed |= ~Q(Exists(own.filter(state=Assignment.State.PENDING)))
-    return Post.objects.of(member.study).filter(allowed)

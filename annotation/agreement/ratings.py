@@ -1,47 +1,49 @@
 """Which labels count toward agreement."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-
-from django.db.models import Min
 
 from annotation.codebook.book import Question
 from annotation.codebook.definition import SEPARATOR
-from annotation.models import NO_OPINION, Assignment, Label, Study
+from annotation.models import Assignment, Study
+from annotation.posts.state import labels_by_post, meant
 
 # One post's ratings, by the rater's id.
 Ratings = dict[int, str]
 
 
 @dataclass
-class Round:
+class CalibrationRound:
+    number: int
     started_at: datetime
-    post_ids: list[int] = field(default_factory=list)
+    post_ids: set[int]
 
 
 def independent_ratings(study: Study, question: Question | None = None) -> dict[int, Ratings]:
-    """By the post's id. "Unsure" is a rating: leaving it out would drop the hard posts, and flatter."""
-    blind = Label.objects.of(study).filter(model_visible=False, gold=False).exclude(value__in=NO_OPINION)
+    """Each rater's first that was no slip, by the post's id. A label counts only if it was blind.
+
+    "Unsure" is a rating: leaving it out would drop the hard posts, and flatter.
+    """
     posts: dict[int, Ratings] = defaultdict(dict)
-    if question is None:
-        for post, rater, value in blind.order_by("id").values_list("post", "rater", "value"):
-            posts[post].setdefault(rater, value)
-        return dict(posts)
-    for post, rater, answers in (
-        blind.exclude(answers={}).order_by("id").values_list("post", "rater", "answers")
-    ):
-        if question.key in answers:
-            chosen = question.chosen(answers[question.key])
-            posts[post].setdefault(rater, SEPARATOR.join(option.name for option in chosen))
+    for post, votes in labels_by_post(
+        "study_id = %s AND post_id <= %s", study.id, study.last_post_id
+    ).items():
+        for vote in meant(votes):
+            if question is None and vote.blind:
+                posts[post].setdefault(vote.rater_id, vote.value)
+            elif question and question.key in vote.answers:
+                chosen = question.chosen(vote.answers[question.key])
+                posts[post].setdefault(vote.rater_id, SEPARATOR.join(option.name for option in chosen))
     return dict(posts)
 
 
-def calibration_rounds(study: Study) -> list[Round]:
-    """Oldest first. A round gives the same posts to several experts, so its posts share a first batch."""
-    assignments = Assignment.objects.filter(batch__study=study, batch__calibration=True)
-    firsts = assignments.values_list("post").annotate(Min("batch__number"), Min("batch__created_at"))
-    rounds: dict[int, Round] = {}
-    for post, number, started_at in firsts:
-        rounds.setdefault(number, Round(started_at)).post_ids.append(post)
+def calibration_rounds(study: Study) -> list[CalibrationRound]:
+    """Oldest first."""
+    dealt = Assignment.objects.filter(batch__study=study, batch__calibration=True, batch__round__isnull=False)
+    rounds: dict[int, CalibrationRound] = {}
+    for post, number, started_at in dealt.values_list(
+        "post", "batch__round__number", "batch__round__created_at"
+    ):
+        rounds.setdefault(number, CalibrationRound(number, started_at, set())).post_ids.add(post)
     return [rounds[number] for number in sorted(rounds)]

@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 from django.utils import timezone
 
-from annotation.access import blind_assignments
 from annotation.agreement import groups, rates
 from annotation.agreement.groups import Comparison, Figures
 from annotation.agreement.options import Confusion, OptionFigures, by_option, confusions
@@ -19,6 +18,7 @@ from annotation.codebook.book import Kind, Question
 from annotation.codebook.stored import codebook_of
 from annotation.errors import Refused
 from annotation.models import XENOPHOBIC, Member, Study
+from annotation.posts.blindness import hidden_ids
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Agreement(Figures):
 
 def agreement_for(member: Member, question: str = "") -> Agreement:
     """Without the member's own pending posts: the figures of a small round would give their labels away."""
-    return agreement_of(member.study, question, blind_assignments(member).values_list("post", flat=True))
+    return agreement_of(member.study, question, hidden_ids(member))
 
 
 def agreement_of(study: Study, question: str = "", without: Iterable[int] = ()) -> Agreement:
@@ -117,8 +117,8 @@ def comparable_question(study: Study, name: str) -> Question:
 
 def rounds_of(study: Study, posts: dict[int, Ratings], scale: Scale) -> list[RoundFigures]:
     figures = []
-    for number, held in enumerate(calibration_rounds(study), start=1):
+    for held in calibration_rounds(study):
         units = count_units(posts[post].values() for post in held.post_ids if post in posts)
         day = timezone.localdate(held.started_at)
-        figures.append(RoundFigures(**groups.measure(units, scale), number=number, date=day))
+        figures.append(RoundFigures(**groups.measure(units, scale), number=held.number, date=day))
     return figures

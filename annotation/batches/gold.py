@@ -4,13 +4,14 @@ from random import Random
 from annotation.errors import Refused
 from annotation.models import Member, Post, Status, Verdict
 from annotation.models.posts import REVIEWED_OR_IMPORTED
+from annotation.posts.blindness import unseen_by
 
 
 def choose_gold(expert: Member, count: int, rng: Random) -> list[tuple[int, str]]:
     """Settled posts that are new to the expert, with their labels, from both classes in turn."""
     settled = (
         Post.objects.of(expert.study)
-        .filter(REVIEWED_OR_IMPORTED, status=Status.FINAL, erased=False)
+        .filter(REVIEWED_OR_IMPORTED, unseen_by(expert), status=Status.FINAL, erased=False)
         .exclude(id__in=expert.assignments.values("post"))
         .exclude(id__in=expert.decisions.values("post"))
     )
@@ -21,7 +22,8 @@ def choose_gold(expert: Member, count: int, rng: Random) -> list[tuple[int, str]
     if len(gold) < count:
         raise Refused(
             f"{expert.name} needs {count} gold posts, but only {len(gold)} are new to them. "
-            "Gold posts are those that a reviewer has decided, or that were imported with a label."
+            "Gold posts are those that a reviewer has decided, or that were imported with a label, "
+            "and whose label the expert has not been shown."
         )
     rng.shuffle(gold)
     return gold

@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from annotation.access import posts_open_to, study_page
+from annotation.access import study_page
 from annotation.batches import actions
 from annotation.batches.forms import DealingForm, DueDateForm, PlanForm, ReassignForm, dealing_defaults
 from annotation.batches.plan import preview
@@ -15,6 +15,7 @@ from annotation.batches.progress import batches_with_progress, rounds_with_progr
 from annotation.models import Assignment, Batch, Label, Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
+from annotation.posts.blindness import posts_open_to
 from annotation.posts.filter_forms import FilterForm
 from annotation.posts.filters import PostFilter
 from annotation.words import counted

@@ -8,11 +8,16 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.access import ANY_ROLE, OVERSEERS, posts_explained_to, posts_open_to
+from annotation.access import ANY_ROLE, OVERSEERS
 from annotation.api.views import StudyView, cleaned, validated
 from annotation.browsing.forms import SearchForm
 from annotation.browsing.listing import ORDERS, Listing
-from annotation.models import Comment, Post
+from annotation.models import Comment, Post, Status
+from annotation.posts.blindness import (
+    note_seen,
+    posts_explained_to,
+    posts_open_to,
+)
 from annotation.posts.explanation import Explanation, explanations_for
 from annotation.posts.filter_forms import FilterSerializer, checked_filter
 from annotation.posts.history import history_of
@@ -63,6 +68,11 @@ class PostList(StudyView, generics.ListAPIView[Post]):
         sort = cleaned(form)["sort"]
         return Listing(self.member, form.post_filter, sort)
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        posts = super().paginate_queryset(queryset) or []
+        note_seen(self.member, [post.id for post in posts if post.status != Status.UNLABELLED])
+        return posts
+
 
 class PostCount(StudyView):
     """How many posts the same search finds."""
@@ -97,7 +107,7 @@ class PostHistory(OnePost, generics.ListAPIView[Any]):
     serializer_class = StepSerializer
 
     def get_queryset(self) -> Any:
-        return history_of(self.get_post())
+        return history_of(self.member, self.get_post())
 
 
 class PostComments(OnePost, generics.ListCreateAPIView[Comment]):

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.access import blind_assignments, posts_open_to
 from annotation.models import Member, Post, Suggestion
+from annotation.posts.blindness import (
+    hidden_ids,
+    posts_open_to,
+)
 from annotation.posts.filters import PostFilter
 from annotation.posts.plans import id_among
 
@@ -48,7 +51,7 @@ class Listing:
 
     def count(self) -> int:
         if not self.post_filter:
-            return self.study.post_count - blind_assignments(self.member).count()
+            return self.study.post_count - len(hidden_ids(self.member))
         return self.matches.count() if self.few_ids is None else len(self.few_ids)
 
     @property

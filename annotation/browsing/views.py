@@ -3,17 +3,17 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotation.access import (
-    ANY_ROLE,
-    OVERSEERS,
-    blind_assignments,
-    posts_explained_to,
-    study_page,
-)
+from annotation.access import ANY_ROLE, OVERSEERS, study_page
 from annotation.browsing.forms import CommentForm, DecisionForm, SearchForm
 from annotation.browsing.listing import Listing
-from annotation.models import Member, Post, Study, Suggestion, SuggestionPattern
+from annotation.models import Member, Post, Status, Study, Suggestion, SuggestionPattern
 from annotation.pages import page, refusal_as_message, slice_of
+from annotation.posts.blindness import (
+    blind_assignments,
+    note_seen,
+    posts_explained_to,
+    posts_open_to,
+)
 from annotation.posts.explanation import explanations_for
 from annotation.posts.history import history_of
 from annotation.review.actions import add_comment, decide
@@ -33,7 +33,11 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
     if "HX-Request" in request.headers:
         return page(request, member, "posts/count.html", count=listing.count())
     posts = slice_of(request, listing)  # type: ignore[arg-type]
-    scores = dict(Suggestion.objects.of(study).filter(post__in=posts.rows).values_list("post", "score"))
+    explained = posts_explained_to(member).filter(id__in=[post.id for post in posts.rows])
+    scores = dict(Suggestion.objects.of(study).filter(post__in=explained).values_list("post", "score"))
+    note_seen(
+        member, [post.id for post in posts.rows if post.status != Status.UNLABELLED or post.id in scores]
+    )
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
     return page(
         request,
@@ -59,7 +63,7 @@ def fields_of(post: Post, study: Study) -> list[tuple[str, str]]:
 @study_page(*OVERSEERS)
 def post_detail(request: HttpRequest, member: Member, post_id: int) -> HttpResponse:
     post = get_object_or_404(Post.objects.of(member.study), id=post_id)
-    if blind_assignments(member).filter(post=post).exists():
+    if not posts_open_to(member).filter(id=post_id).exists():
         return page(request, member, "posts/label_first.html")
     comment_form = CommentForm(request.POST if "text" in request.POST else None)
     if comment_form.is_valid():
@@ -82,7 +86,7 @@ def post_detail(request: HttpRequest, member: Member, post_id: int) -> HttpRespo
         "posts/detail.html",
         case=case,
         fields=fields_of(post, member.study),
-        history=history_of(post),
+        history=history_of(member, post),
         comments=post.comments.select_related("author").order_by("id"),
         comment_form=comment_form,
         decision_form=decision_form,

@@ -55,7 +55,7 @@ def check_kinds(study: Study, old: Codebook, new: Codebook) -> None:
     kinds = {question.id: question.kind for question in old.questions}
     for question in new.questions:
         if kinds.get(question.id, question.kind) != question.kind and any(
-            question.key in answers for answers in answered_posts(study).values_list("answers", flat=True)
+            question.key in answers for _, answers in answered_posts(study)
         ):
             raise Refused(
                 f"“{question.name}” already has answers, so its kind cannot change. "
@@ -66,7 +66,7 @@ def check_kinds(study: Study, old: Codebook, new: Codebook) -> None:
 def answered_posts(study: Study) -> Any:
     """Rows of post and answers."""
     labels, decisions = (table.objects.filter(study=study).exclude(answers={}) for table in (Label, Decision))
-    return labels.union(decisions, all=True)
+    return labels.values_list("post", "answers").union(decisions.values_list("post", "answers"), all=True)
 
 
 def settling_rules(codebook: Codebook) -> set[tuple[Any, ...]]:
@@ -84,7 +84,7 @@ def settling_rules(codebook: Codebook) -> set[tuple[Any, ...]]:
 
 
 def settle_answers(job: Job) -> dict[str, Any]:
-    post_ids = sorted(set(answered_posts(job.study).values_list("post", flat=True)))
+    post_ids = sorted({post_id for post_id, _ in answered_posts(job.study)})
     for done, chunk in enumerate(chunks(post_ids, SETTLED_AT_ONCE)):
         with transaction.atomic():
             runner.report(job, f"Looked at {done * SETTLED_AT_ONCE:,} of {len(post_ids):,} posts")

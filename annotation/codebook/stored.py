@@ -1,16 +1,31 @@
 """A codebook is stored with the guidelines, so one version number covers both."""
 
+import json
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from annotation.codebook.book import Codebook, Disputes, Kind, Option, Question
-from annotation.models import Guidelines, Study
+from annotation.models import Study
+from annotation.sql import run_sql
+
+LATEST = 2**31 - 1
 
 
-def codebook_of(study: Study, version: int | None = None) -> Codebook:
-    """The current one, or that of an earlier version of the guidelines. It costs one query."""
-    rows = Guidelines.objects.filter(study=study, version=version or study.guidelines_version)
-    return loaded(rows.values_list("codebook", flat=True).first() or [])
+def codebook_of(study: Study | int, version: int | None = None) -> Codebook:
+    """Today's, or that of one version of the guidelines. Saving a label reads it, so this is plain SQL."""
+    rows = run_sql(
+        "SELECT codebook FROM annotation_guidelines WHERE study_id = %s AND version <= %s "
+        "ORDER BY version DESC LIMIT 1",
+        study if isinstance(study, int) else study.id,
+        version or LATEST,
+    )
+    return parsed(rows[0][0]) if rows else Codebook()
+
+
+@lru_cache(maxsize=16)
+def parsed(stored: str) -> Codebook:
+    return loaded(json.loads(stored))
 
 
 def loaded(stored: list[dict[str, Any]]) -> Codebook:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from annotation.codebook.book import Answers, Codebook
 from annotation.codebook.starter import shown
 from annotation.codebook.stored import loaded
 from annotation.models import Guidelines
@@ -16,3 +17,30 @@ register.filter(shown)
 def questions_of(guidelines: Guidelines) -> dict[str, Any]:
     """The questions of that version, with their definitions and examples."""
     return {"questions": loaded(guidelines.codebook).in_use}
+
+
+@register.inclusion_tag("codebook/asking.html")
+def asking(guidelines: Guidelines) -> dict[str, Any]:
+    """The questions as `questions.js` asks them. All of a question's keys have the same number of digits."""
+    questions = loaded(guidelines.codebook).in_use
+    first_keys = [
+        1 if len(asked.offered) <= 9 else 10 if len(asked.offered) <= 90 else 100 for asked in questions
+    ]
+    return {
+        "questions": [
+            (asked, list(enumerate(asked.offered, first)))
+            for asked, first in zip(questions, first_keys, strict=True)
+        ]
+    }
+
+
+def answers_in_words(codebook: Codebook, answers: Answers) -> list[tuple[str, list[str]]]:
+    """Each question's text, with the options chosen or the free text."""
+    return [
+        (
+            question.text,
+            [answer] if isinstance(answer, str) else [option.name for option in question.chosen(answer)],
+        )
+        for question in codebook.questions
+        if (answer := answers.get(question.key)) is not None
+    ]

@@ -83,11 +83,16 @@ def gold_accuracy(study: Study) -> dict[int, Share]:
 
 
 def overturn_rates(study: Study) -> dict[int, Share]:
-    """Of a rater's current labels on decided posts, those that the latest decision contradicts."""
+    """Of a rater's current labels that a reviewer has seen, those that the latest decision contradicts."""
     latest_ids = Decision.objects.filter(study=study).values("post").annotate(last=Max("id")).values("last")
     rows = (
         Label.objects.current(study)
-        .filter(gold=False, value__in=Verdict.values, post__decisions__in=latest_ids)
+        .filter(
+            gold=False,
+            value__in=Verdict.values,
+            post__decisions__in=latest_ids,
+            post__decisions__created_at__gte=F("created_at"),
+        )
         .values_list("rater")
         .annotate(upheld=Count("id", filter=Q(value=F("post__decisions__value"))), decided=Count("id"))
     )

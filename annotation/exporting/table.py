@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils.module_loading import import_string
 
-from annotation.access import blind_assignments
 from annotation.errors import Refused
 from annotation.exporting.opinions import Opinions
 from annotation.exporting.rows import Row, Rows
-from annotation.models import Assignment, Label, Member, Status, Study, Suggestion
+from annotation.models import Label, Member, Study, Suggestion
+from annotation.posts.blindness import hidden_ids, is_open_to, note_downloaded
 from annotation.posts.filters import PostFilter
 from annotation.words import counted
 
@@ -47,11 +47,12 @@ class Table:
             for part, setting in SOURCES.items()
             if getattr(selection, part)
         }
-        self.blind_ids = set(blind_assignments(reader).values_list("post", flat=True)) if reader else set()
+        self.blind_ids = hidden_ids(reader)
         posts = selection.posts.posts(study)
         if reader and (selection.posts.uses_labels or selection.posts.uses_model):
             # Passing such a filter would itself give an opinion away.
-            posts = posts.exclude(id__in=blind_assignments(reader).values("post"))
+            posts = posts.filter(is_open_to(reader))
+        note_downloaded(reader, posts)
         self.rows = Rows(study, posts)
 
     def raters(self) -> list[str]:
@@ -92,11 +93,6 @@ def add_numbers(rows: list[Row], part: str, source: Source) -> None:
     for row in rows:
         values = found.get(row["post_number"])
         row[part] = dict(zip(source.names, values, strict=True)) if values else None
-
-
-def judged_by_others(member: Member) -> QuerySet[Assignment]:
-    """What the member has yet to label, and others have already judged."""
-    return blind_assignments(member).exclude(post__status=Status.UNLABELLED)
 
 
 def withhold_opinions(row: Row) -> None:

@@ -1,12 +1,13 @@
 from django.http import HttpRequest, HttpResponseBase
 
-from annotation.access import blind_assignments, study_page
+from annotation.access import study_page
 from annotation.exporting.actions import export_study
 from annotation.exporting.forms import ExportForm
 from annotation.exporting.responses import attachment
 from annotation.exporting.table import Selection
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, submitted
+from annotation.posts.blindness import hidden_ids
 from annotation.posts.filter_forms import FilterForm
 
 
@@ -20,7 +21,7 @@ def export(request: HttpRequest, member: Member) -> HttpResponseBase:
         with refusal_on(form):
             selection = Selection(filter_form.post_filter, **choices)
             return attachment(export_study(study=member.study, by=member, format=format, selection=selection))
-    withheld = blind_assignments(member).count()
+    withheld = len(hidden_ids(member))
     return page(
         request, member, "exporting/export.html", form=form, filter_form=filter_form, withheld=withheld
     )

@@ -9,7 +9,6 @@ import numpy as np
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
-from annotation.access import blind_assignments
 from annotation.batches.census import Census, JoinedIds, numbers_in
 from annotation.batches.frame import Array, Frame
 from annotation.batches.progress import skips_in, waiting_in_batches, waiting_in_files
@@ -29,6 +28,7 @@ from annotation.models import (
     Study,
     Verdict,
 )
+from annotation.posts.blindness import hidden_ids
 from annotation.posts.fields import FieldValue
 
 SETTLED = (Status.FINAL, Status.PROVISIONAL)
@@ -136,7 +136,7 @@ class Evidence:
 
 
 def evidence_for(member: Member) -> Evidence:
-    return Evidence(member.study, list(blind_assignments(member).values_list("post", flat=True)))
+    return Evidence(member.study, list(hidden_ids(member)))
 
 
 class Answers:

@@ -1,20 +1,24 @@
 """An expert's own labels, and what the reviewer made of them."""
 
 from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Choice, Decision, Label, Member, Verdict
 
 OVERTURNED = "overturned"
 FILTERS = {
-    "": "All",
+    "": _("All"),
     **{choice.value: choice.label for choice in Choice if choice != Choice.UNDO},
-    OVERTURNED: "Overturned",
+    OVERTURNED: _("Overturned"),
 }
 
 
 def own_labels(expert: Member, show: str = "") -> QuerySet[Label]:
     """Newest first. Each has the reviewer's `decided` and `decided_why`, or None."""
-    latest = Decision.objects.filter(post=OuterRef("post")).order_by("-id")
+    # A decision from before the label says nothing about it: the reviewer has yet to see that label.
+    latest = Decision.objects.filter(post=OuterRef("post"), created_at__gte=OuterRef("created_at")).order_by(
+        "-id"
+    )
 
     def decision(field: str) -> Case:
         # A skipped post can still be labelled blind, and a gold post must not give itself away.

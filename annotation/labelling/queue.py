@@ -1,4 +1,4 @@
-"""What an expert labels next. Nothing here may carry a label or a score."""
+"""What an expert labels next. Only a post that was dealt for one question carries a label."""
 
 from typing import Any
 
@@ -10,13 +10,15 @@ from annotation.sql import run_sql
 
 # Enough to carry on for some minutes without a network.
 FETCHED_AHEAD = 60
+QUEUED_POST = ("id", "text", "context", "batch", "assisted", "question", "label")
 
 
 def next_posts(expert: Member, count: int) -> list[dict[str, Any]]:
     allowance = left_today(expert)
     rows = run_sql(
         """
-        SELECT post.id, post.text, batch.number, batch.assisted
+        SELECT post.id, post.text, post.context, batch.number, batch.assisted, assignment.question,
+            CASE WHEN assignment.question > 0 THEN post.label ELSE '' END
         FROM annotation_assignment AS assignment
         JOIN annotation_post AS post ON post.id = assignment.post_id
         JOIN annotation_batch AS batch ON batch.id = assignment.batch_id
@@ -26,7 +28,7 @@ def next_posts(expert: Member, count: int) -> list[dict[str, Any]]:
         expert.id,
         count if allowance is None else min(count, allowance),
     )
-    return [dict(zip(("id", "text", "batch", "assisted"), row, strict=True)) for row in rows]
+    return [dict(zip(QUEUED_POST, row, strict=True)) for row in rows]
 
 
 def left_today(expert: Member) -> int | None:
@@ -45,4 +47,5 @@ def work_of(expert: Member, count: int) -> dict[str, Any]:
         "posts": next_posts(expert, count),
         "batches": list(batches.values("number", "due", "pending", "labelled", "skipped")),
         "left_today": left_today(expert),
+        "guidelines_version": expert.study.guidelines_version,
     }

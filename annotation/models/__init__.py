@@ -4,7 +4,7 @@ from annotation.models.files import FileChunk, StoredFile
 from annotation.models.identities import Identity
 from annotation.models.imports import Import, Upload
 from annotation.models.jobs import Job, Worker
-from annotation.models.labels import NO_OPINION, Choice, Comment, Decision, Label
+from annotation.models.labels import NO_OPINION, Choice, Comment, Decision, Label, Sighting
 from annotation.models.people import MAX_GROUP_LENGTH, NO_GROUP, ApiToken, Invitation, Member, Role
 from annotation.models.posts import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Verdict
 from annotation.models.releases import Bundle, Release
@@ -43,6 +43,7 @@ __all__ = [
     "Role",
     "Round",
     "Search",
+    "Sighting",
     "Status",
     "StoredColumn",
     "StoredFile",

@@ -37,11 +37,15 @@ class Assignment(models.Model):
     expert = models.ForeignKey(Member, models.RESTRICT, related_name="assignments", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, related_name="assignments", db_index=False)
     state = models.CharField(max_length=9, choices=State, default=State.PENDING)
+    # The id of the codebook's question, if a labelled post was dealt for that one alone.
+    question = models.PositiveIntegerField(db_default=0)
     # The known answer, if this post is here to check the expert.
     gold_label = models.CharField(max_length=14, choices=Verdict, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["post", "expert"], name="expert_gets_a_post_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["post", "expert", "question"], name="expert_is_asked_once")
+        ]
         indexes = [
             models.Index(fields=["expert", "state", "id"], name="assignment_queue"),
             models.Index(fields=["batch", "state"], name="assignment_progress"),

@@ -25,6 +25,7 @@ class Judgement(models.Model):
     seconds = models.FloatField(null=True)
     # Empty when the judgement came from a file.
     guidelines_version = models.PositiveIntegerField(null=True)
+    # Whether the person had been shown an opinion on the post: the model's, or for an expert anyone's.
     model_visible = models.BooleanField(default=False)
     # To the codebook's questions, by id; see `annotation.codebook.book`.
     answers = models.JSONField(default=dict, db_default={})
@@ -70,6 +71,8 @@ class Decision(Judgement):
     reviewer = models.ForeignKey(Member, models.RESTRICT, related_name="decisions")
     value = models.CharField(max_length=14, choices=Verdict)
     reason = models.TextField(blank=True)
+    # As for a label.
+    key = models.UUIDField(null=True, unique=True)
 
 
 class Comment(models.Model):
@@ -77,3 +80,13 @@ class Comment(models.Model):
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Sighting(models.Model):
+    """An expert was shown an opinion on this post; see `annotation.posts.blindness`."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "member"], name="post_is_seen_once")]

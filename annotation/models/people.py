@@ -25,6 +25,8 @@ class Member(models.Model):
     roles = models.JSONField(default=list)
     # Such as a discipline. Files and the API call it `discipline`.
     group = models.CharField(max_length=MAX_GROUP_LENGTH, default=NO_GROUP)
+    # The latest version that they were shown. 0 until they begin.
+    guidelines_seen = models.PositiveIntegerField(default=0)
     removed_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -33,6 +33,8 @@ class Round(models.Model):
     in_file = models.BooleanField(default=False)
     # Until then, the posts of such a file are kept out of other rounds.
     taken_back = models.BooleanField(default=False)
+    # For a calibration round: whether its experts may read each other's answers.
+    meeting_open = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]

@@ -18,6 +18,10 @@ class Study(models.Model):
     allow_self_review = models.BooleanField(
         "reviewers may decide on posts that they labelled themselves", default=False
     )
+    hide_raters_in_review = models.BooleanField("hide from reviewers who gave each label", default=False)
+    hide_model_in_review = models.BooleanField(
+        "hide the model's opinion from reviewers until they decide", default=False
+    )
     daily_cap = models.PositiveIntegerField(
         "most posts for one expert in a day",
         null=True,

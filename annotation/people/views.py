@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from annotation.access import blind_assignments, study_page
+from annotation.access import study_page
 from annotation.models import Member, Role
 from annotation.pages import full_url, page, refusal_as_message, refusal_on, submitted
 from annotation.people import accounts, invitations, members
@@ -78,7 +78,7 @@ def remove_person(request: HttpRequest, member: Member, member_id: int) -> HttpR
             messages.warning(
                 request, "As a site admin, they can open the study again. The Log would show it."
             )
-        if blind_assignments(shown).exists():
+        if shown.assignments.filter(state="pending").exists():
             messages.warning(request, "Open their unfinished batches, to give the posts to someone else.")
             return redirect("batches", member.study_id)
     return redirect("people", member.study_id)

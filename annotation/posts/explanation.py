@@ -10,9 +10,8 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy
 
-from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Suggestion, SuggestionPattern
-from annotation.models.posts import REVIEWED_OR_IMPORTED
+from annotation.posts.blindness import note_seen, posts_explained_to, posts_open_to
 
 SHOWN_ON_EACH_SIDE = 3
 MAX_WEAKER = 20
@@ -167,16 +166,19 @@ def reasons_among(voters: Sequence[SuggestionPattern]) -> list[Reason]:
 
 
 def explanations_for(member: Member, posts: Sequence[Post]) -> dict[int, Explanation]:
-    """The active model's explanations by post id. The caller has checked that the member may see them."""
+    """The active model's explanations by post id, for those posts on which the member may see them."""
     study = member.study
     texts = {post.id: post.text for post in posts}
-    suggestions = list(Suggestion.objects.of(study).filter(post__in=texts))
+    suggestions = list(
+        Suggestion.objects.of(study).filter(post__in=posts_explained_to(member).filter(id__in=texts))
+    )
     if not suggestions:
         return {}
     numbers = {number for suggestion in suggestions for number in suggestion.pattern_numbers}
     voters = SuggestionPattern.objects.filter(study=study, version=study.model_version, number__in=numbers)
     patterns = {pattern.number: pattern for pattern in voters}
     similar = settled_posts(member, [post_id for suggestion in suggestions for post_id in suggestion.similar])
+    note_seen(member, {*similar, *(suggestion.post_id for suggestion in suggestions if suggestion.label)})
     return {
         suggestion.post_id: explain(
             texts[suggestion.post_id],
@@ -189,11 +191,10 @@ def explanations_for(member: Member, posts: Sequence[Post]) -> dict[int, Explana
 
 
 def settled_posts(member: Member, post_ids: Iterable[int]) -> dict[int, Post]:
-    settled = posts_open_to(member).filter(id__in=post_ids, status=Status.FINAL, erased=False)
+    """None for an expert, to whom they would give away the answers to later gold posts."""
     if not (member.is_reviewer or member.is_admin):
-        # A post that only experts have settled would show a peer's label.
-        settled = settled.filter(REVIEWED_OR_IMPORTED)
-    return {post.id: post for post in settled}
+        return {}
+    return posts_open_to(member).filter(id__in=post_ids, status=Status.FINAL, erased=False).in_bulk()
 
 
 def split_at(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Segment]:

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotation.codebook.book import NamedAnswers
+from annotation.codebook.stored import codebook_of
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Decision, Label, Post, Verdict
 from annotation.posts.explanation import Explanation
 
@@ -29,6 +32,29 @@ class MarksField(serializers.ListField):
         super().__init__(max_length=MAX_MARKS, **kwargs)
 
 
+class AnswersField(serializers.DictField):
+    """By the question's name: an option's name, a list of them, or free text."""
+
+    child = serializers.JSONField()
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(required=False, **kwargs)
+
+
+@extend_schema_field(AnswersField())
+class StoredAnswersField(serializers.ReadOnlyField):
+    def __init__(self) -> None:
+        super().__init__(source="*")
+
+    def to_representation(self, judged: Post | Label | Decision) -> NamedAnswers:
+        if not judged.answers:
+            return {}
+        # One request has one study, so its codebook is read once.
+        if "codebook" not in self.context:
+            self.context["codebook"] = codebook_of(judged.study_id)
+        return self.context["codebook"].by_name(judged.answers)
+
+
 class SecondsField(serializers.FloatField):
     def __init__(self) -> None:
         super().__init__(required=False, allow_null=True, min_value=0, max_value=1e9, help_text="Time taken.")
@@ -36,6 +62,7 @@ class SecondsField(serializers.FloatField):
 
 class PostSerializer(serializers.ModelSerializer[Post]):
     label = VerdictField()  # type: ignore[assignment]
+    answers = StoredAnswersField()
 
     class Meta:
         model = Post
@@ -43,11 +70,14 @@ class PostSerializer(serializers.ModelSerializer[Post]):
             "id",
             "source_id",
             "text",
+            "context",
+            "fields",
             "platform",
             "language",
             "posted_at",
             "status",
             "label",
+            "answers",
             "revision",
         )
 
@@ -75,18 +105,20 @@ class RaterLabelSerializer(serializers.ModelSerializer[Label]):
     rater = serializers.CharField()
     discipline = serializers.CharField(source="rater.group")
     marks = MarksField()
+    answers = StoredAnswersField()
 
     class Meta:
         model = Label
-        fields = ("rater", "discipline", "value", "note", "marks", "model_visible", "created_at")
+        fields = ("rater", "discipline", "value", "answers", "note", "marks", "model_visible", "created_at")
 
 
 class DecisionSerializer(serializers.ModelSerializer[Decision]):
     reviewer = serializers.CharField()
+    answers = StoredAnswersField()
 
     class Meta:
         model = Decision
-        fields = ("reviewer", "value", "reason", "created_at")
+        fields = ("reviewer", "value", "answers", "reason", "created_at")
 
 
 class CaseSerializer(serializers.Serializer[Any]):

@@ -6,11 +6,12 @@ from django.db import transaction
 
 from annotation.errors import Conflict, Refused
 from annotation.exporting.actions import Download, file_name
-from annotation.exporting.table import judged_by_others, refuse_while_scoring
+from annotation.exporting.table import refuse_while_scoring
 from annotation.importing.storing import LANE
 from annotation.jobs import queue
 from annotation.log import log_action
-from annotation.models import Bundle, Job, Member, Release, StoredFile, Study
+from annotation.models import Bundle, Job, Member, Post, Release, StoredFile, Study
+from annotation.posts.blindness import hand_over_whole
 from annotation.releases.comparing import outcomes_of
 from annotation.releases.options import MAX_NAME_LENGTH, Options
 
@@ -68,11 +69,7 @@ def download_release(*, release: Release, by: Member | None, with_text: bool) ->
         raise Refused(
             f"The text of “{release.name}” was withdrawn when a post was erased. Make a new release."
         )
-    if by and judged_by_others(by).filter(post__lte=release.last_post_id).exists():
-        raise Refused(
-            "This file shows how others judged posts that you have yet to label. "
-            "Finish your batch first, or ask another admin."
-        )
+    hand_over_whole(by, Post.objects.filter(study=release.study, id__lte=release.last_post_id))
     title = f"{release.name} with text" if with_text else release.name
     log_action(release.study, by, f"Downloaded the release “{title}”")
     return Download(

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from annotation.access import blind_assignments
 from annotation.models import Member, Release, Status
+from annotation.posts.blindness import hidden_ids
 
 UNLABELLED = (Status.UNLABELLED.value, None)
 KINDS = ("label changed", "label lost", "status changed", "newly labelled")
@@ -41,7 +41,7 @@ def compare_releases(old: Release, new: Release, reader: Member | None = None) -
         if was != now:
             changes.append(Change(post_id, kind_of_change(was[1], now[1]), *was, *now))
     counts = Counter(change.kind for change in changes)
-    blind = set(blind_assignments(reader).values_list("post", flat=True)) if reader else set()
+    blind = hidden_ids(reader)
     shown = [change for change in changes if change.post_number not in blind]
     shown.sort(key=lambda change: KINDS.index(change.kind))
     return Comparison(old, new, {kind: counts[kind] for kind in KINDS}, shown)

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from annotation.api.views import StudyView
 from annotation.models import Decision, Role, Verdict
-from annotation.posts.serializers import CaseSerializer, SecondsField
+from annotation.posts.serializers import AnswersField, CaseSerializer, SecondsField
 from annotation.review.actions import MAX_TEXT_LENGTH, decide
 from annotation.review.cases import cases_for
 from annotation.review.queues import QUEUES, posts_to_review
@@ -21,7 +21,13 @@ class NewDecisionSerializer(serializers.Serializer[Decision]):
     reason = serializers.CharField(
         required=False, allow_blank=True, max_length=MAX_TEXT_LENGTH, help_text="Needed to overturn a label."
     )
+    answers = AnswersField(write_only=True, help_text="By question. Agreed answers can be left out.")
+    key = serializers.UUIDField(required=False, write_only=True, help_text="A repeated key is saved once.")
+    replaces = serializers.UUIDField(
+        required=False, write_only=True, help_text="Refuse unless the latest decision has this key."
+    )
     seconds = SecondsField()
+    guidelines_version = serializers.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
 
 
 class ReviewQueue(StudyView):

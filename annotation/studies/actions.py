@@ -11,7 +11,14 @@ from annotation.people.members import LEAD_ROLES, add_member
 
 STARTER_GUIDELINES = Path(__file__).with_name("starter_guidelines.md")
 MAX_GUIDELINES_LENGTH = 100_000
-SETTINGS = ("name", "allow_self_review", "daily_cap", "break_minutes")
+SETTINGS = (
+    "name",
+    "allow_self_review",
+    "hide_raters_in_review",
+    "hide_model_in_review",
+    "daily_cap",
+    "break_minutes",
+)
 
 
 @transaction.atomic

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
-from annotation.access import posts_open_to
 from annotation.bulk import chunks
 from annotation.exporting.formulas import defuse
 from annotation.models import Member
+from annotation.posts.blindness import posts_open_to
 from modeling.evaluation.summary import ranks_csv, results_csv
 from modeling.recipes.settings import LABELS
 from modeling.site.models import Experiment, Version, VersionPattern

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django.db.models import F, Prefetch, Q, QuerySet
 from django.db.models.functions import Abs, Greatest
 
-from annotation.access import posts_open_to
 from annotation.models import XENOPHOBIC, Member, Post, Status, Study, Verdict
+from annotation.posts.blindness import posts_open_to
 from annotation.posts.explanation import Segment, split_at
 from modeling.recipes.vocabulary import banned_families, family_in
 from modeling.site.models import Setup, Version, VersionPattern

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from annotation.access import blind_assignments
 from annotation.errors import Refused
 from annotation.models import Member, Study, Suggestion
+from annotation.posts.blindness import blind_assignments
 from annotation.posts.explanation import Explanation, explain, reason_in_words
 from annotation.posts.identity import split_key
 from modeling.site.activation import suggestion_patterns

@@ -1,8 +1,10 @@
 import json
+from datetime import timedelta
 
 import pytest
 from click.testing import CliRunner
 from django.urls import reverse
+from django.utils import timezone
 
 from annotation.agreement.report import agreement_of
 from annotation.codebook.actions import add_questions
@@ -25,10 +27,11 @@ def rate(study, answers):
 
 
 def calibrate(posts, experts, state="labelled"):
+    study = experts[0].study
+    held = study.rounds.create(number=study.rounds.count() + 1)
     for expert in experts:
-        study = expert.study
         number = study.batches.count() + 1
-        batch = Batch.objects.create(study=study, number=number, expert=expert, calibration=True)
+        batch = Batch.objects.create(study=study, number=number, expert=expert, calibration=True, round=held)
         Assignment.objects.bulk_create(
             Assignment(batch=batch, expert=expert, post=post, state=state) for post in posts
         )
@@ -40,7 +43,8 @@ def get(member, name):
 
 def test_only_the_first_blind_answer_counts(study, expert, peer):
     changed, skipped_first, assisted, gold, skipped = rate(study, {peer: "xnxxx"})
-    for value in ("xenophobic", "undo", "non-xenophobic"):
+    add_label(expert, changed, "xenophobic", created_at=timezone.now() - timedelta(minutes=1))
+    for value in ("undo", "non-xenophobic"):
         add_label(expert, changed, value)
     for value in ("skip", "undo", "non-xenophobic"):
         add_label(expert, skipped_first, value)
@@ -209,3 +213,11 @@ def test_an_unknown_question_is_refused_with_the_known_ones(study, expert):
     answer_question(study, "single", "ab", {expert: "a"})
     with pytest.raises(Refused, match="Its questions with options: q"):
         agreement_of(study, "other")
+
+
+def test_a_wrong_key_that_is_taken_back_at_once_is_no_answer(study, expert, peer):
+    for post, letter in zip(rate(study, {peer: "xn" * 10}), "xn" * 10, strict=True):
+        for value in ("unsure", "undo", VALUES[letter]):
+            add_label(expert, post, value)
+    found = agreement_of(study)
+    assert (found.posts, found.alpha) == (20, 1)

@@ -77,7 +77,7 @@ def test_labels_wait_while_the_network_is_down(page, posts):
     page.context.set_offline(True)
     press(page, "121")
     expect(page.locator("#text")).to_have_text(posts[3].text)
-    expect(page.locator("#saving")).to_contain_text("3 labels are waiting")
+    expect(page.locator("#saving")).to_contain_text("to be saved later: 3")
     assert not Label.objects.exists()
     page.context.set_offline(False)
     assert len(saved(page)) == 3
@@ -133,10 +133,11 @@ def test_a_second_browser_cannot_label_the_post_again(page, posts, new_page, sit
     other = new_page(site_url)
     sign_in(other, "expert1")
     get_ready(other)
+    other.route("**/queue/", lambda route: route.abort())
     press(page, "1")
     saved(page)
     press(other, "2")
-    expect(other.locator("#entries")).to_contain_text("Not saved. You already labelled this post xenophobic")
+    expect(other.locator("#refused")).to_contain_text("You already labelled this post xenophobic")
     assert saved(other) == [(posts[0].id, "xenophobic")]
 
 

@@ -24,6 +24,7 @@ def page(site_url, new_page, posts):
 
 
 def decisions(page):
+    page.wait_for_function("() => !Object.keys(localStorage).some((name) => name.startsWith('outbox:'))")
     expect(page.locator("#saving")).to_have_text("✓ Everything is saved")
     return list(Decision.objects.order_by("id").values_list("post", "value", "reason"))
 
@@ -52,7 +53,7 @@ def test_a_reason_for_the_opposite_verdict_is_not_offered(page, posts):
 
 def test_going_back_allows_a_new_decision(page, posts):
     page.keyboard.type("10")
-    expect(page.locator("#evidence")).to_contain_text("decided in review")
+    expect(page.locator("#own")).to_contain_text("Xenophobic")
     page.keyboard.type("22")
     assert [(post, value) for post, value, _ in decisions(page)][-1] == (posts[0].id, "non-xenophobic")
 
@@ -60,7 +61,8 @@ def test_going_back_allows_a_new_decision(page, posts):
 def test_a_post_that_changed_comes_back_with_its_new_label(page, posts, peer):
     add_label(peer, posts[0], "non-xenophobic")
     page.keyboard.press("1")
-    expect(page.get_by_role("alert")).to_contain_text("Not saved. This post got a new label")
+    expect(page.locator("#refused")).to_contain_text("This post got a new label")
+    page.get_by_role("button", name="Look at it again").click()
     expect(page.locator("#evidence")).to_contain_text("Expert 2")
     assert not Decision.objects.exists()
 

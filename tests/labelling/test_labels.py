@@ -65,6 +65,7 @@ def test_undo_adds_a_row_and_brings_the_post_back(expert, post):
 def test_a_change_after_the_explanation_is_not_blind(expert, post):
     add_opinions(expert.study, {post: 0.9})
     first = answer(expert, post, "non-xenophobic")
+    client_of(expert).get(f"/studies/{expert.study_id}/posts/{post.id}/explanation/")
     second = answer(expert, post, "xenophobic", replaces=first.key)
     assert (first.model_visible, second.model_visible) == (False, True)
 

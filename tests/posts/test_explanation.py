@@ -1,10 +1,14 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.batches.gold import choose_gold
+from annotation.errors import Refused
 from annotation.models import Suggestion, SuggestionPattern
 from annotation.posts.explanation import explain, explanations_for, split_at
-from tests.support.cast import add_label, add_opinions, add_posts
+from tests.support.cast import add_label, add_opinions, add_posts, answer, hand_out, join
 
 weights = st.floats(-5, 5)
 
@@ -45,11 +49,18 @@ def test_highlighting_never_changes_the_text(text, spans):
     assert "".join(segment.text for segment in split_at(text, spans)) == text
 
 
-def test_similar_posts_do_not_show_an_expert_a_peers_label(study, expert, peer, reviewer):
+def test_similar_posts_are_for_reviewers_and_cannot_check_one_later(study, admin, expert, peer, reviewer):
     post, by_peer = add_posts(study, 2)
     [imported] = add_posts(study, 1, imported_label="xenophobic")
     add_label(peer, by_peer, "non-xenophobic")
+    hand_out(admin, expert)
+    answer(expert, post, "xenophobic")
     add_opinions(study, {post: 0.9})
     Suggestion.objects.update(similar=[by_peer.id, imported.id])
-    assert explanations_for(expert, [post])[post.id].similar == [imported]
+    assert explanations_for(expert, [post])[post.id].similar == []
     assert explanations_for(reviewer, [post])[post.id].similar == [by_peer, imported]
+    both = join(study, "Expert 3", "expert", "reviewer")
+    assert choose_gold(both, 1, Random(0)) == [(imported.id, "xenophobic")]
+    explanations_for(both, [post])
+    with pytest.raises(Refused, match="has not been shown"):
+        choose_gold(both, 1, Random(0))

@@ -44,7 +44,10 @@ def test_overturning_needs_a_reason_and_keeps_the_label(reviewer, flagged):
         settle(reviewer, flagged, N, reason="  ")
     settle(reviewer, flagged, N, reason="A news report")
     assert flagged.label == N
-    assert [(step.kind, step.value) for step in history_of(flagged)] == [("label", X), ("decision", N)]
+    assert [(step.kind, step.value) for step in history_of(reviewer, flagged)] == [
+        ("label", X),
+        ("decision", N),
+    ]
 
 
 def test_a_decision_on_a_post_that_changed_is_refused(reviewer, peer, flagged):

@@ -3,8 +3,8 @@
 import pytest
 from django.db import connection
 
-from annotation.access import posts_open_to
 from annotation.models import Label, Suggestion
+from annotation.posts.blindness import posts_open_to
 from annotation.posts.filters import PostFilter
 from tests.importing.helpers import run_import
 

@@ -8,7 +8,8 @@ from django.db.models import Max, Min
 
 from annotation.errors import Refused
 from annotation.log import log_action
-from annotation.models import Member, Study
+from annotation.models import Member, Post, Study
+from annotation.posts.blindness import hand_over_whole
 from xenoweb.backup import schema
 from xenoweb.backup.manifest import is_archive, manifest_of, write_manifest
 from xenoweb.backup.study_tables import fixed_columns, rows_of
@@ -20,6 +21,7 @@ def archive_study(*, study: Study, by: Member | None, path: Path) -> None:
         raise Refused(f"The folder {path.parent} does not exist.")
     if path.exists() and not is_archive(path):
         raise Refused(f"{path} exists and is not a study's archive. Choose another name.")
+    hand_over_whole(by, Post.objects.of(study))
     with (
         snapshot(),
         written_then_renamed(path.resolve()) as file,
