@@ -114,7 +114,7 @@ def tidy(job: Job) -> dict[str, Any]:
 
 def clear_suggestions(job: Job, keep: list[int]) -> None:
     """Those of a version from an earlier release stay, since nothing could compute them again."""
-    others = Version.objects.of(job.study).exclude(number__in=keep).defer("report", "settings")
+    others = Version.objects.of(job.study).exclude(number__in=keep).defer("report")
     numbers = [version.number for version in others if can_read(version)]
     for table in (Suggestion, SuggestionPattern):
         delete_gradually(job, table.objects.filter(study=job.study, version__in=numbers))

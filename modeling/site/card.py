@@ -4,6 +4,7 @@ from django.utils.translation import gettext
 
 from annotation.models import Study
 from annotation.posts.model_card import Figure, ModelCard, Theme
+from modeling.features.readers import MULTILINGUAL
 from modeling.recipes import RECIPES
 from modeling.recipes.vocabulary import Clause, sentence, theme_reads
 from modeling.site import presenting
@@ -21,12 +22,13 @@ def model_card(study: Study) -> ModelCard | None:
     version = Version.objects.active(study)
     if version is None:
         return None
+    languages = "many languages" if version.reader == MULTILINGUAL else "English only"
     return ModelCard(
         version=version.number,
         trained_at=version.created_at,
         labels=version.label_count,
         patterns=version.pattern_count,
-        method=RECIPES[version.recipe],
+        method=f"{RECIPES[version.recipe]} It reads {languages}.",
         basis=f"{presenting.HELD_OUT} {presenting.basis(version.report)}",
         figures=[Figure(**row) for row in presenting.metric_rows(version.metrics)],
         harmless_flagged=version.report["probes"]["harmless_flagged"],

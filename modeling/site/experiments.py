@@ -14,6 +14,7 @@ from annotation.studies.actions import lock_study
 from modeling.errors import TooFewLabels
 from modeling.evaluation.cells import CELLS, FOLD_KINDS, MIN_POSTS_PER_CLASS, Cell, available_cells
 from modeling.evaluation.summary import summarise
+from modeling.features.readers import PAPER
 from modeling.site.labels import examples_of, label_counts, require_enough_labels, training_labels
 from modeling.site.models import Experiment
 from modeling.site.steps import JobState, collect_parts
@@ -53,7 +54,7 @@ def run_experiment(job: Job) -> dict[str, Any]:
         if not run.prepared:
             run.prepared = True
             run.save(job)
-            read_in_parts(job, [post_id for post_id, _ in labels])
+            read_in_parts(job, [post_id for post_id, _ in labels], PAPER)
         run.experiment = Experiment.objects.create(
             study=job.study, folds=run.folds, labels=labels, label_count=len(labels)
         ).id
@@ -72,7 +73,7 @@ def run_part(part: Job) -> dict[str, Any]:
     from modeling.evaluation.experiment import run_cell, search_trees
 
     experiment = Experiment.objects.get(id=part.params["experiment"])
-    examples = examples_of(experiment.labels)
+    examples = examples_of(experiment.labels, PAPER)
     try:
         # Parts spread over workers, whose threads would only fight for the same cores.
         with threadpool_limits(1):

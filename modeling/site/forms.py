@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 
 from annotation.models import Study, Verdict
+from modeling import features
 from modeling.evaluation.cells import FOLD_KINDS
+from modeling.features.readers import ENGLISH, MULTILINGUAL
 from modeling.recipes import RECIPES
 from modeling.recipes.settings import MIN_THEME_EXAMPLES
 from modeling.site.models import Setup
@@ -60,15 +62,32 @@ def merged(typed: list[str], shown: list[str], stored: list[str]) -> list[str]:
     return [line for line in stored if line not in taken_out] + [line for line in typed if line not in shown]
 
 
+def reader_choices() -> list[tuple[str, str]]:
+    size = features.download_size(MULTILINGUAL)
+    download = f" The first training downloads {size / 1e6:.0f} MB." if size else ""
+    return [
+        ("", "Follow the posts: English if nearly all of them are, and otherwise many languages."),
+        (ENGLISH, "English only. It is the quicker one."),
+        (MULTILINGUAL, f"Many languages, among them Spanish and English.{download}"),
+    ]
+
+
 class TrainingForm(SetupForm):
     recipe = forms.ChoiceField(
         choices=[(name, f"{name.capitalize()}. {description}") for name, description in RECIPES.items()],
         widget=forms.RadioSelect,
     )
+    reader = forms.ChoiceField(
+        label="Languages",
+        choices=reader_choices,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="The paper recipe reads English only.",
+    )
 
     class Meta:
         model = Setup
-        fields = ("recipe", "retrain_after")
+        fields = ("recipe", "reader", "retrain_after")
 
 
 class PhrasesForm(SetupForm):

@@ -12,16 +12,20 @@ from django.db.models import Count
 
 from annotation.errors import Refused
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Status, Study, Verdict
+from modeling import features
+from modeling.features.readers import ENGLISH
 from modeling.recipes.settings import MAX_UNLABELLED, MIN_LABELS_PER_CLASS, Settings
-from modeling.site.models import Setup
+from modeling.site.models import Setup, reader_of
 from modeling.site.option_themes import examples_of_options
-from modeling.site.stored_features import current_feature_version, features_of
+from modeling.site.stored_features import Extract, current_feature_version, features_of
 
 if TYPE_CHECKING:
     from modeling.features import PostFeatures
 
 # A post's id, and 1 for xenophobic or 0 for non-xenophobic.
 Labels = Sequence[tuple[int, int]]
+
+LANGUAGE_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,14 @@ class Lesson:
     def post_ids(self) -> list[int]:
         return [post_id for post_id, _ in self.labels] + self.unlabelled
 
+    @property
+    def reader(self) -> str:
+        return reader_of(self.settings.recipe, self.settings.reader)
+
     @cached_property
     def digest(self) -> str:
         """Equal when the same model would come out. A new release of Xenoweb may bring a better recipe."""
-        inputs = [vars(self), current_feature_version(), package_version("xenoweb")]
+        inputs = [vars(self), current_feature_version(self.reader), package_version("xenoweb")]
         return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=asdict).encode()).hexdigest()
 
 
@@ -55,15 +63,24 @@ class Examples(NamedTuple):
     features: list["PostFeatures"]
     y: list[int]
 
+    def keywords(self) -> list[str]:
+        import numpy as np
 
-def lesson_of(study: Study, recipe: str) -> Lesson:
-    setup = Setup.objects.of(study)
+        from modeling.features.keywords import mine_keywords
+
+        return mine_keywords([post.cleaned for post in self.features], np.array(self.y))
+
+
+def lesson_of(study: Study, recipe: str, reader: str) -> Lesson:
+    from annotation.findings.weights import weights
+
+    setup, labels, stands_for = Setup.objects.of(study), training_labels(study), weights(study)
     return Lesson(
-        settings=setup.settings(recipe),
-        labels=training_labels(study),
+        settings=setup.settings(recipe, reader),
+        labels=labels,
         unlabelled=unlabelled_sample(study),
-        weights={},
-        uncovered=0,
+        weights={post: stands_for.by_post.get(post, 0) for post, _ in labels} if stands_for else {},
+        uncovered=stands_for.uncovered if stands_for else 0,
         option_themes=examples_of_options(setup),
     )
 
@@ -79,11 +96,19 @@ def unlabelled_sample(study: Study) -> list[int]:
     return sorted(dict(posts.values_list("split_key", "id")[:MAX_UNLABELLED]).values())
 
 
-def examples_of(labels: Labels) -> Examples:
+def reader_for(study: Study, recipe: str) -> str:
+    """The admin's choice, or else the one that suits a sample of the posts."""
+    if recipe == "paper":
+        return ENGLISH
+    sample = Post.objects.of(study).filter(erased=False).order_by("split_key")[:LANGUAGE_SAMPLE]
+    return Setup.objects.of(study).reader or features.choose_reader([post.text for post in sample])
+
+
+def examples_of(labels: Labels, reader: str, extract: Extract | None = None) -> Examples:
     classes = dict(labels)
-    features = features_of(list(classes))
-    post_ids = [post_id for post_id in classes if post_id in features]
-    return Examples(post_ids, [features[id_] for id_ in post_ids], [classes[id_] for id_ in post_ids])
+    found = features_of(list(classes), reader, extract)
+    post_ids = [post_id for post_id in classes if post_id in found]
+    return Examples(post_ids, [found[id_] for id_ in post_ids], [classes[id_] for id_ in post_ids])
 
 
 def label_counts(study: Study) -> dict[str, int]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import orjson
 from threadpoolctl import threadpool_limits
 
@@ -12,7 +11,7 @@ from annotation.errors import Refused
 from annotation.jobs import runner
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post
 from modeling.errors import TooFewLabels
-from modeling.features.keywords import mine_keywords
+from modeling.features.readers import PAPER
 from modeling.recipes import ModelPattern, Training, train
 from modeling.site.comparing import shortfall
 from modeling.site.labels import Examples, Lesson, examples_of
@@ -23,7 +22,7 @@ from modeling.site.versions import can_read
 
 def next_version(job: Job, lesson: Lesson, automatic: bool = False) -> tuple[Version, list[dict[str, Any]]]:
     """The study's next version and the rows of its patterns, not yet saved."""
-    examples = examples_of(lesson.labels)
+    examples = examples_of(lesson.labels, lesson.reader)
     training = learn(job, lesson, examples)
     latest, active = Version.objects.of(job.study).first(), Version.objects.active(job.study)
     report = training.report | {"theme_names": training.model.theme_names, "uncovered": lesson.uncovered}
@@ -39,7 +38,7 @@ def next_version(job: Job, lesson: Lesson, automatic: bool = False) -> tuple[Ver
         compared_with=active.number if active else None,
         metrics=report.pop("metrics"),
         settings=vars(training.model.settings),
-        keywords=mine_keywords([post.cleaned for post in examples.features], np.array(examples.y)),
+        keywords=examples.keywords() if lesson.reader == PAPER else [],
         report=report,
         learned_from=held_out_results(examples, training),
         model_json=training.model.to_json(),
@@ -67,8 +66,8 @@ def learn(job: Job, lesson: Lesson, examples: Examples) -> Training:
                 progress,
                 # A post may have been erased or disputed a moment ago. Its text only words the patterns.
                 texts=[texts.get(post_id, "") for post_id in rows],
-                unlabelled=list(features_of(lesson.unlabelled).values()),
-                weights=[lesson.weights.get(post_id, 0) for post_id in rows] if lesson.weights else None,
+                unlabelled=list(features_of(lesson.unlabelled, lesson.reader).values()),
+                weights=[lesson.weights[post_id] for post_id in rows] if lesson.weights else None,
                 option_themes={
                     name: {rows[post_id]: shown for post_id, shown in posts.items() if post_id in rows}
                     for name, posts in lesson.option_themes.items()

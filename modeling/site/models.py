@@ -8,10 +8,16 @@ from django.utils import timezone
 from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Study, Verdict
 from modeling.evaluation.cells import FOLD_KINDS
 from modeling.evaluation.summary import fewest_trees
+from modeling.features.readers import ENGLISH, PAPER
 from modeling.recipes import DEFAULT_RECIPE, RECIPES, Settings
 
 RECIPE_CHOICES = {name: name.capitalize() for name in RECIPES}
 LARGE_FIELDS = ("learned_from", "model_json", "teacher_json")
+
+
+def reader_of(recipe: str, reader: str) -> str:
+    """The paper's recipe has a reader of its own, whatever was chosen."""
+    return PAPER if recipe == "paper" else reader
 
 
 class StoredFeatures(models.Model):
@@ -63,9 +69,10 @@ class Setup(models.Model):
 
     objects = SetupManager()
 
-    def settings(self, recipe: str) -> Settings:
+    def settings(self, recipe: str, reader: str) -> Settings:
         return Settings(
             recipe=recipe,
+            reader=reader,
             themes=self.themes,
             added_phrases=sorted(self.added_phrases),
             banned_phrases=sorted(self.banned_phrases),
@@ -115,6 +122,7 @@ class Version(models.Model):
     metrics = models.JSONField()
     settings = models.JSONField()
     # The paper's keywords, mined from these labels, which complete the features in an export.
+    # Empty for the compact recipe, whose reader cleans a text in another way.
     keywords = models.JSONField()
     report = models.JSONField()
     # Lists of equal length: "posts" (ids), "y", and the held-out "predicted" and "scores".
@@ -128,6 +136,10 @@ class Version(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="version_numbers_differ")]
+
+    @property
+    def reader(self) -> str:
+        return reader_of(self.recipe, self.settings.get("reader", ENGLISH))
 
     def held_out(self) -> dict[int, HeldOut]:
         """By post id, for the labelled posts that the model could read."""

@@ -15,9 +15,9 @@ SIMILAR_OF_EACH_CLASS = 2
 class Reference:
     """The labelled posts, or an even sample of each class where there are many."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, reader: str) -> None:
         sample = [row for label in Verdict.values for row in even_sample(study, label)]
-        features = features_of([post_id for post_id, *_ in sample])
+        features = features_of([post_id for post_id, *_ in sample], reader)
         sample = [row for row in sample if row[0] in features and not features[row[0]].unusable]
         self.ids = np.array([post_id for post_id, _, _ in sample])
         self.split_keys = np.array([split_key for _, split_key, _ in sample], dtype=np.int64)

@@ -10,7 +10,7 @@ from annotation.posts.blindness import blind_assignments
 from annotation.posts.explanation import Explanation, explain, reason_in_words
 from annotation.posts.identity import split_key
 from modeling.site.activation import suggestion_patterns
-from modeling.site.sidecar import sidecar
+from modeling.site.sidecar import Sidecar
 from modeling.site.stored_features import CHUNK, language_models
 from modeling.site.versions import active_version, check_features, load_model
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from modeling.recipes import Model, Prediction
 
 MAX_TRIED_LENGTH = 10_000
+
+sidecar = Sidecar()
 
 
 def try_text(*, by: Member, text: str) -> Explanation:

@@ -47,7 +47,7 @@ class Scorer:
         self.version = version
         self.model = load_model(version)
         self.teacher = Teacher.from_json(version.teacher_json)
-        self.reference = Reference(version.study)
+        self.reference = Reference(version.study, version.reader)
         self.held_out = version.held_out()
         # The model has as good as seen a post whose words are those of one that it learned from.
         labelled = Post.objects.for_training(version.study).values_list("id", "split_key")
@@ -55,7 +55,7 @@ class Scorer:
 
     def rows_for(self, post_ids: Sequence[int]) -> dict[int, dict[str, Any]]:
         """Each post's suggestion, as values that are ready for the database."""
-        features = features_of(post_ids)
+        features = features_of(post_ids, self.version.reader)
         if not features:
             return {}
         posts = list(features.values())

@@ -28,7 +28,7 @@ def locked_setup(by: Member) -> Setup:
 
 @transaction.atomic
 def change_setup(*, by: Member, **values: Any) -> Setup:
-    """Set any of recipe, retrain_after, counterexamples, added_phrases and banned_phrases."""
+    """Set any of recipe, reader, retrain_after, counterexamples, added_phrases and banned_phrases."""
     setup = locked_setup(by)
     for name in MAX_PHRASES.keys() & values.keys():
         phrases = [phrase.lower() for phrase in values[name]]
@@ -45,7 +45,11 @@ def change_setup(*, by: Member, **values: Any) -> Setup:
 
 
 def in_words(value: Any) -> str:
-    return f"a list of {len(value)}" if isinstance(value, list) else str(value or "off")
+    return (
+        f"a list of {len(value)}"
+        if isinstance(value, list)
+        else str(value or ("automatic" if value == "" else "off"))
+    )
 
 
 def tidy_lines(lines: list[str], noun: str, most: int, longest: int) -> list[str]:

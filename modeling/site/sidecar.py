@@ -1,4 +1,4 @@
-"""The process that judges texts for the web process, which must load no language model itself.
+"""A process that reads and judges texts for the web process, which must load no language model itself.
 
 A job would wait behind a retrain, and someone who tries a text expects the answer at once. So the web process
 starts this module on first need, and they talk in lines of JSON. It ends when its input closes.
@@ -9,14 +9,20 @@ import os
 import subprocess
 import sys
 import threading
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from annotation.errors import Refused
+from modeling import features
+
+if TYPE_CHECKING:
+    from modeling.features import PostFeatures
 
 # Each holds one of the server's threads, and labels need the others.
 MOST_WAITING = 12
@@ -29,19 +35,28 @@ class Sidecar:
         self.places = threading.Semaphore(MOST_WAITING)
         self.turn = threading.RLock()
         self.idle = threading.Timer(IDLE_SECONDS, self.stop)
+        atexit.register(self.stop)
 
     def predict(self, model_json: str, text: str) -> dict[str, Any]:
         """The fields of the model's `Prediction`."""
+        return self.ask("predict", model_json, text)
+
+    def extract(self, texts: Sequence[str], reader: str) -> list["PostFeatures"]:
+        return [
+            features.PostFeatures.from_bytes(b64decode(data)) for data in self.ask("extract", texts, reader)
+        ]
+
+    def ask(self, *question: object) -> Any:
         if not self.places.acquire(blocking=False):
             raise Refused("The model is busy with other people's texts. Try again in a moment.")
         try:
             with self.turn:
-                answer = self.exchange(orjson.dumps([model_json, text]))
+                answer = self.exchange(orjson.dumps(question))
         finally:
             self.places.release()
         if "refusal" in answer:
             raise Refused(answer["refusal"])
-        return answer
+        return answer["result"]
 
     def exchange(self, question: bytes) -> dict[str, Any]:
         self.idle.cancel()
@@ -77,15 +92,21 @@ def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
-    from modeling.features import MissingResource
     from modeling.recipes import Model
 
     parse = lru_cache(maxsize=2)(Model.from_json)
+
+    def predict(model_json: str, text: str) -> Any:
+        return asdict(parse(model_json).predict_texts([text])[0])
+
+    def extract(texts: list[str], reader: str) -> Any:
+        return [b64encode(post.to_bytes()).decode() for post in features.extract(texts, reader)]
+
     for line in sys.stdin.buffer:
-        model_json, text = orjson.loads(line)
+        task, *arguments = orjson.loads(line)
         try:
-            answer = asdict(parse(model_json).predict_texts([text])[0])
-        except MissingResource as missing:
+            answer = {"result": (predict if task == "predict" else extract)(*arguments)}
+        except features.MissingResource as missing:
             answer = {"refusal": str(missing)}
         answers.write(orjson.dumps(answer) + b"\n")
         answers.flush()
@@ -93,6 +114,3 @@ def serve() -> None:
 
 if __name__ == "__main__":
     serve()
-else:
-    sidecar = Sidecar()
-    atexit.register(sidecar.stop)

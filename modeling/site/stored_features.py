@@ -1,11 +1,10 @@
 """Each post's features, computed once for each feature version and kept in the database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.bulk import chunks
 from annotation.errors import Refused
@@ -16,6 +15,8 @@ from modeling.site.models import StoredFeatures
 
 if TYPE_CHECKING:
     from modeling.features import PostFeatures
+
+Extract = Callable[[Sequence[str], str], list["PostFeatures"]]
 
 CHUNK = 500
 POSTS_IN_A_PART = 1000
@@ -31,45 +32,55 @@ def language_models() -> Iterator[None]:
 
 
 @language_models()
-def current_feature_version() -> str:
-    return features.feature_version()
-
-
-def lacking_features(posts: QuerySet[Post], version: str) -> QuerySet[Post]:
-    return posts.filter(~Exists(StoredFeatures.objects.filter(post=OuterRef("id"), version=version)))
+def current_feature_version(reader: str) -> str:
+    return features.feature_version(reader)
 
 
 @language_models()
-def read_in_parts(job: Job, post_ids: Sequence[int]) -> None:
+def read_in_parts(job: Job, post_ids: Sequence[int], reader: str) -> None:
     """Have workers compute the features that the posts lack. If there are any, the job waits for them."""
-    runner.report(job, "Getting the language models ready. The first time, they have to be downloaded")
-    features.fetch()
-    lacking = [
-        post_id
-        for chunk in chunks(post_ids, CHUNK)
-        for post_id in lacking_features(
-            Post.objects.filter(id__in=chunk), current_feature_version()
-        ).values_list("id", flat=True)
-    ]
-    if parts := [{"posts": run} for run in chunks(lacking, POSTS_IN_A_PART)]:
+    fetch_reader(job, reader)
+    known = StoredFeatures.objects.filter(version=current_feature_version(reader)).values_list(
+        "post", flat=True
+    )
+    read = {post_id for chunk in chunks(post_ids, CHUNK) for post_id in known.filter(post__in=chunk)}
+    lacking = [post_id for post_id in post_ids if post_id not in read]
+    if parts := [{"posts": run, "reader": reader} for run in chunks(lacking, POSTS_IN_A_PART)]:
         runner.wait_for_parts(job, kind="features", parts=parts, message="Reading the posts")
+
+
+def fetch_reader(job: Job, reader: str) -> None:
+    if size := features.download_size(reader):
+        message = f"Downloading the language model, once only ({size / 1e6:.0f} MB)"
+        runner.report(job, message)
+        features.fetch(
+            reader, lambda done, total: runner.report(job, f"{message}: {done / total:.0%}", done / total)
+        )
 
 
 def compute_part(part: Job) -> dict[str, Any]:
     for chunk in chunks(part.params["posts"], CHUNK):
         runner.report(part, "Reading posts")
-        features_of(chunk)
+        features_of(chunk, part.params["reader"])
     return {}
 
 
-def features_of(post_ids: Sequence[int]) -> dict[int, "PostFeatures"]:
+@language_models()
+def features_of(
+    post_ids: Sequence[int], reader: str, extract: Extract | None = None
+) -> dict[int, "PostFeatures"]:
     """Features by post id, computing any that are not stored yet. Erased posts are left out."""
-    version = current_feature_version()
+    version = current_feature_version(reader)
     found: dict[int, PostFeatures] = {}
     for chunk in chunks(post_ids, CHUNK):
         found |= stored(chunk, version)
         if lacking := [post_id for post_id in chunk if post_id not in found]:
-            found |= compute(lacking, version)
+            texts = dict(Post.objects.filter(id__in=lacking, erased=False).values_list("id", "text"))
+            computed = dict(
+                zip(texts, (extract or features.extract)(list(texts.values()), reader), strict=True)
+            )
+            store(computed, version)
+            found |= computed
     return found
 
 
@@ -78,19 +89,15 @@ def stored(post_ids: Sequence[int], version: str) -> dict[int, "PostFeatures"]:
     return {post_id: features.PostFeatures.from_bytes(data) for post_id, data in rows}
 
 
-@language_models()
-def compute(post_ids: Sequence[int], version: str) -> dict[int, "PostFeatures"]:
-    texts = dict(Post.objects.filter(id__in=post_ids, erased=False).values_list("id", "text"))
-    computed = dict(zip(texts, features.extract(list(texts.values())), strict=True))
+def store(computed: dict[int, "PostFeatures"], version: str) -> None:
     rows = [
         StoredFeatures(post_id=id_, version=version, data=post.to_bytes()) for id_, post in computed.items()
     ]
     with transaction.atomic():
-        kept = hold_against_erasing(post_ids)
+        kept = hold_against_erasing(list(computed))
         StoredFeatures.objects.bulk_create(
             [row for row in rows if row.post_id in kept], ignore_conflicts=True
         )
-    return computed
 
 
 def hold_against_erasing(post_ids: Sequence[int]) -> set[int]:

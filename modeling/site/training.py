@@ -11,7 +11,7 @@ from annotation.models import Job, Member, Study
 from annotation.studies.actions import lock_study
 from annotation.words import counted
 from modeling.site.activation import LANE, activate
-from modeling.site.labels import Lesson, label_counts, lesson_of, require_enough_labels
+from modeling.site.labels import Lesson, label_counts, lesson_of, reader_for, require_enough_labels
 from modeling.site.models import Setup, Version
 from modeling.site.steps import JobState, collect_parts
 from modeling.site.stored_features import read_in_parts
@@ -24,6 +24,8 @@ class Retrain(JobState):
     recipe: str
     # Started by the site itself, with nobody watching.
     automatic: bool = False
+    # Chosen when the job starts.
+    reader: str = ""
     # Whether workers have been asked to read the posts.
     prepared: bool = False
     # The version that has learned from the present labels, once known, and whether this job made it.
@@ -55,7 +57,7 @@ def train_model(job: Job) -> dict[str, Any]:
     collect_parts(job)
     retrain, versions = Retrain.of(job), Version.objects.of(job.study)
     if retrain.version is None:
-        lesson = lesson_of(job.study, retrain.recipe)
+        lesson = gather(job, retrain)
         if same := versions.filter(digest=lesson.digest).first():
             retrain.version = same.number
             retrain.save(job)
@@ -72,12 +74,17 @@ def train_model(job: Job) -> dict[str, Any]:
     return outcome(version, trained=retrain.trained, was_active=was_active, held_back=held_back)
 
 
+def gather(job: Job, retrain: Retrain) -> Lesson:
+    retrain.reader = retrain.reader or reader_for(job.study, retrain.recipe)
+    return lesson_of(job.study, retrain.recipe, retrain.reader)
+
+
 def read_posts(job: Job, retrain: Retrain, lesson: Lesson) -> None:
     """Only once: `features_of` reads the stragglers that were labelled while the parts ran."""
     if not retrain.prepared:
         retrain.prepared = True
         retrain.save(job)
-        read_in_parts(job, lesson.post_ids)
+        read_in_parts(job, lesson.post_ids, lesson.reader)
 
 
 def make_version(job: Job, retrain: Retrain, lesson: Lesson) -> None:
@@ -115,7 +122,7 @@ def evaluate_recipe(job: Job) -> dict[str, Any]:
 
     collect_parts(job)
     retrain = Retrain.of(job)
-    lesson = lesson_of(job.study, retrain.recipe)
+    lesson = gather(job, retrain)
     read_posts(job, retrain, lesson)
     version, _ = learning.next_version(job, lesson)
     return {

@@ -21,14 +21,15 @@ def active_version(study: Study) -> Version:
 
 
 def can_read(version: Version) -> bool:
-    return version.feature_version == current_feature_version()
+    return version.feature_version == current_feature_version(version.reader)
 
 
 def check_features(version: Version) -> None:
     if not can_read(version):
         raise Refused(
             f"Version {version.number} was trained with other language models than the ones installed now, "
-            "so it cannot read new text. Retrain to make a version that can."
+            "so it cannot read new text. Its patterns, figures and opinions are kept. A retrain makes a "
+            "version that can, and a running site starts one by itself."
         )
 
 

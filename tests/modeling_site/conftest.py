@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from modeling import features, recipes
+from modeling import features
+from modeling.recipes import train as real_train
 from tests.support.site import DEMO_POSTS
 
 EXTRACTED = {}
@@ -29,11 +30,12 @@ def extracted(monkeypatch):
     """Every text that the site asked features for. The real pipeline reads each only once for all tests."""
     asked, real_extract = [], features.extract
 
-    def extract(texts):
+    def extract(texts, reader):
         asked.extend(texts)
-        new = [text for text in texts if text not in EXTRACTED]
-        EXTRACTED.update(zip(new, real_extract(new), strict=True))
-        return [EXTRACTED[text] for text in texts]
+        known = EXTRACTED.setdefault(reader, {})
+        new = [text for text in texts if text not in known]
+        known.update(zip(new, real_extract(new, reader), strict=True))
+        return [known[text] for text in texts]
 
     monkeypatch.setattr(features, "extract", extract)
     return asked
@@ -45,9 +47,9 @@ def shared_training(monkeypatch):
 
     def train(posts, y, settings, progress, *, unlabelled, **more):
         read = [post.to_bytes() for post in [*posts, *unlabelled]]
-        inputs = (*read, repr((y, settings, more)), features.feature_version())
+        inputs = (*read, repr((y, settings, more)))
         if inputs not in TRAINED:
-            TRAINED[inputs] = recipes.train(posts, y, settings, progress, unlabelled=unlabelled, **more)
+            TRAINED[inputs] = real_train(posts, y, settings, progress, unlabelled=unlabelled, **more)
         return TRAINED[inputs]
 
     monkeypatch.setattr("modeling.site.learning.train", train)

@@ -34,7 +34,7 @@ def test_predict_prints_a_line_for_each_row_and_stores_nothing(trained, labelled
 
     assert [line["id"] for line in lines] == ["007", "8", "9", "007"]
     assert [line["label"] for line in lines] == ["xenophobic", None, None, "xenophobic"]
-    assert lines[1]["reason"] and "English" in lines[2]["reason"]
+    assert lines[1]["reason"] and "language" in lines[2]["reason"]
     votes = [pattern["contribution"] for pattern in lines[0]["patterns"]]
     assert lines[0]["base"] + sum(votes) > 0
     assert votes == sorted(votes, key=abs, reverse=True)

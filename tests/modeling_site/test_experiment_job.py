@@ -13,6 +13,8 @@ from tests.support.cast import add_posts, client_of
 def test_each_cell_and_the_tree_search_is_a_part_of_its_own(trained):
     job = request_experiment(study=trained, by=None, folds="dob-scv")
     runner.run(job.id)
+    while job.parts.filter(kind="features").exists():
+        runner.run_next()
     assert job.parts.count() == 21
     assert request_experiment(study=trained, by=None, folds="dob-scv") == job
     with pytest.raises(Refused, match="other folds"):

@@ -10,6 +10,7 @@ from annotation.models import Post, Suggestion, SuggestionPattern
 from annotation.posts.explanation import explanations_for
 from annotation.posts.model_card import model_card, model_themes
 from modeling.features import extract
+from modeling.features.names import NAMES
 from modeling.recipes.teacher import Teacher
 from modeling.recipes.vocabulary import THEME_LEVELS
 from modeling.site import activation, labels, neighbours
@@ -56,7 +57,9 @@ def test_the_teacher_reads_a_capped_sample_and_ranks_the_posts(study, labelled, 
     retrain()
     version = Version.objects.active(study)
     assert version.report["unlabelled"] == 10
-    margins = Teacher.from_json(version.teacher_json).margins(list(features_of([posts[0].id]).values()))
+    margins = Teacher.from_json(version.teacher_json).margins(
+        list(features_of([posts[0].id], version.reader).values())
+    )
     assert posts[0].suggestions.get().margin == pytest.approx(abs(margins[0]), abs=1e-4)
 
 
@@ -89,7 +92,7 @@ def test_similar_posts_are_settled_of_both_labels_and_no_copies(trained, labelle
 
 def test_the_reference_set_is_bounded(trained, monkeypatch):
     monkeypatch.setattr(neighbours, "MOST_OF_EACH_CLASS", 7)
-    assert len(neighbours.Reference(trained).ids) == 14
+    assert len(neighbours.Reference(trained, "english").ids) == 14
 
 
 def test_a_post_without_words_gets_a_reason_and_no_figures(trained, work):
@@ -102,7 +105,8 @@ def test_a_post_without_words_gets_a_reason_and_no_figures(trained, work):
 
 def test_a_version_shows_only_once_every_post_is_scored(trained, labelled, monkeypatch):
     monkeypatch.setattr(activation, "POSTS_IN_A_PART", 30)
-    request_training(study=trained, by=None, recipe="paper")
+    Post.objects.filter(id=labelled[0].id).update(label="non-xenophobic")
+    request_training(study=trained, by=None)
     scored = []
     while job := queue.ready_jobs().first():
         runner.run(job.id)
@@ -114,13 +118,14 @@ def test_a_version_shows_only_once_every_post_is_scored(trained, labelled, monke
 
 def test_a_cancelled_switch_leaves_the_old_model_and_can_be_resumed(trained, labelled, retrain, monkeypatch):
     monkeypatch.setattr(activation, "POSTS_IN_A_PART", 30)
-    job = request_training(study=trained, by=None, recipe="paper")
+    Post.objects.filter(id=labelled[0].id).update(label="non-xenophobic")
+    job = request_training(study=trained, by=None)
     runner.run(job.id)
     runner.run(job.parts.first().id)
     queue.cancel(job)
     trained.refresh_from_db()
     assert trained.model_version == 1
-    retrain(recipe="paper")
+    retrain()
     assert Suggestion.objects.of(trained).filter(version=2).count() == len(labelled)
 
 
@@ -148,19 +153,21 @@ def test_old_rows_are_cleared_later_and_a_roll_back_restores_them(trained, admin
 def test_an_erased_post_loses_its_features_for_good(trained, labelled, retrain):
     erase_post(study=trained, by=None, post=labelled[0])
     assert not StoredFeatures.objects.filter(post=labelled[0]).exists()
-    retrain(recipe="paper")
+    retrain()
     assert StoredFeatures.objects.count() == Suggestion.objects.of(trained).count() == len(labelled) - 1
 
 
-def test_exports_get_features_only_once_every_post_has_them(study, labelled, retrain, work):
+def test_exports_get_the_papers_features_whatever_the_recipe(study, labelled, retrain, extracted):
     source = import_string(settings.FEATURE_SOURCE)
     with pytest.raises(Refused, match="Train one first"):
         source(study)
     retrain()
     (post,) = add_posts(study, ["Thank you all so much! #grateful"])
-    with pytest.raises(Refused, match="newest posts"):
-        source(study)
-    work()
+    extracted.clear()
     names, rows_for = source(study)
     row = dict(zip(names, rows_for([post.id])[post.id], strict=True))
-    assert row.items() > extract([post.text])[0].values.items()
+    assert extracted == [], "The web process read a post itself."
+    values = extract([post.text], "paper")[0].values
+    assert [row[name] for name in NAMES] == [values[name] for name in NAMES]
+    retrain(recipe="paper")
+    assert source(study)[0] == names

@@ -82,7 +82,7 @@ def test_an_option_with_enough_settled_posts_becomes_a_theme(study, labelled, ad
     send(admin, "post", "theme-option", question="kind", option="Threat", used="true")
     assert "Stop using" in send(admin, "get", "themes").text
     # Five xenophobic posts have no answer yet. The others were never asked, and do not show it.
-    shown = lesson_of(study, "compact").option_themes["kind: Threat"]
+    shown = lesson_of(study, "compact", "english").option_themes["kind: Threat"]
     assert shown == {post.id: post.id in hostile[:fewest] for post in labelled if post.id not in hostile[25:]}
     stopped = send(admin, "post", "api-option-themes", question="kind", option="Threat", used=False)
     assert stopped.json()["option_themes"] == []

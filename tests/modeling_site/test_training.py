@@ -8,7 +8,8 @@ from modeling.site import stored_features
 from modeling.site.models import StoredFeatures, Version
 from modeling.site.setup import ban_pattern, change_setup
 from modeling.site.training import request_training
-from tests.support.cast import add_label, add_posts
+from tests.modeling_site.steps import send
+from tests.support.cast import add_label, add_posts, answer, hand_out
 
 
 def test_too_few_labels_are_refused_before_any_work(study, demo, extracted):
@@ -45,7 +46,8 @@ def test_features_are_computed_in_parts_and_only_once(study, labelled, work, ret
     runner.run(job.id)
     assert job.parts.filter(kind="features").count() == 3
     work()
-    retrain(recipe="paper")
+    Post.objects.filter(id=labelled[0].id).update(label="non-xenophobic")
+    assert retrain()["version"] == 2
     assert sorted(extracted) == sorted(post.text for post in labelled)
     assert StoredFeatures.objects.count() == len(labelled)
 
@@ -82,9 +84,12 @@ def test_only_one_training_runs_at_a_time(study, labelled, work):
     assert (second.state, Version.objects.count()) == ("done", 1)
 
 
-def test_a_missing_encoder_fails_the_job_and_says_what_to_do(labelled, retrain, monkeypatch, tmp_path):
-    monkeypatch.setenv("XENOWEB_ENCODER", str(tmp_path))
-    with pytest.raises(Refused, match=r"model_quantized\.onnx is missing"):
+def test_a_missing_pipeline_fails_the_job_and_says_what_to_do(
+    labelled, admin, retrain, monkeypatch, tmp_path
+):
+    change_setup(by=admin, recipe="paper")
+    monkeypatch.setenv("XENOWEB_SPACY_PIPELINE", str(tmp_path))
+    with pytest.raises(Refused, match="holds no spaCy pipeline"):
         retrain()
 
 
@@ -101,8 +106,30 @@ def test_training_starts_by_itself_after_enough_new_labels(study, labelled, admi
 
 
 def test_automatic_training_does_not_repeat_a_failure(study, labelled, admin, work, monkeypatch, tmp_path):
-    monkeypatch.setenv("XENOWEB_ENCODER", str(tmp_path))
-    change_setup(by=admin, retrain_after=1)
+    monkeypatch.setenv("XENOWEB_SPACY_PIPELINE", str(tmp_path))
+    change_setup(by=admin, retrain_after=1, recipe="paper")
     work()
     work()
     assert list(study.jobs.values_list("state", flat=True)) == ["failed"]
+
+
+def test_figures_stand_for_the_study_once_a_random_round_is_labelled(
+    study, labelled, admin, expert, demo, retrain
+):
+    truth = {label: add_posts(study, demo(label)[50:90]) for label in ("xenophobic", "non-xenophobic")}
+    retrain()
+    assert "labelled posts only, and may be well off" in send(admin, "get", "model").text
+    hand_out(admin, expert, posts=60)
+    drawn = set(expert.assignments.values_list("post", flat=True))
+    for label, posts in truth.items():
+        for post in (post for post in posts if post.id in drawn):
+            answer(expert, post, label)
+    retrain()
+    page = send(admin, "get", "model").text
+    assert "stand for the study&#x27;s posts" in page and "F1, labelled posts only" in page
+
+    version = Version.objects.active(study)
+    weight = {post: sum(map(len, truth.values())) / 60 if post in drawn else 1 for post in version.held_out()}
+    hostile = {post: result for post, result in version.held_out().items() if result.y}
+    found = sum(weight[post] * result.predicted for post, result in hostile.items())
+    assert version.metrics["recall"]["value"] == pytest.approx(found / sum(map(weight.get, hostile)))

@@ -12,9 +12,7 @@ from annotation.batches.plan import Plan
 from annotation.labelling.actions import save_label
 from annotation.models import Label, Post, Status, Study, Suggestion
 from annotation.review.actions import add_comment, decide
-from modeling import recipes
 from modeling.site.models import Version
-from modeling.site.stored_features import stored
 from tests.support.cast import PASSWORD, join
 from tests.upgrade.make_fixtures import STUDY
 from xenoweb.backup.schema import SELF_FILLING_TABLES, lasting
@@ -52,12 +50,7 @@ def contents():
         model for model in lasting(apps.get_models()) if model._meta.db_table not in SELF_FILLING_TABLES
     ]
     labels = Label.objects.of(study).order_by("id")
-    version = Version.objects.active(study)
-    post_ids = list(Post.objects.of(study).order_by("id").values_list("id", flat=True))
-    features = stored(post_ids, version.feature_version)
-    predictions = recipes.Model.from_json(version.model_json).predict(
-        [features[post_id] for post_id in post_ids]
-    )
+    opinions = Suggestion.objects.of(study).order_by("post")
     return {
         "rows": {model._meta.label: count for model in tables if (count := model._base_manager.count())},
         "posts": list(
@@ -69,8 +62,8 @@ def contents():
         ],
         "decisions": list(study.members.get(name="Admin").decisions.values_list("post", "value", "reason")),
         "alpha": round(agreement_of(study).alpha, 6),
-        "suggestions": list(Suggestion.objects.of(study).order_by("post").values_list("label", flat=True)),
-        "predictions": [[prediction.label, prediction.patterns] for prediction in predictions],
+        "suggestions": [opinion.label for opinion in opinions],
+        "predictions": [[opinion.label, opinion.pattern_numbers] for opinion in opinions],
     }
 
 

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.views import validated
+from modeling.features.readers import READERS
 from modeling.site import setup as actions
 from modeling.site.api.base import ModelView
 from modeling.site.models import Setup
@@ -17,6 +18,7 @@ class LinesField(serializers.ListField):
 
 
 class ModelSetupSerializer(serializers.ModelSerializer[Setup]):
+    reader = serializers.ChoiceField(list(READERS), allow_blank=True, help_text="Empty to follow the posts.")
     added_phrases = LinesField()
     banned_phrases = LinesField()
     themes = serializers.DictField(child=LinesField(), read_only=True)
@@ -29,6 +31,7 @@ class ModelSetupSerializer(serializers.ModelSerializer[Setup]):
         model = Setup
         fields = (
             "recipe",
+            "reader",
             "retrain_after",
             "counterexamples",
             "added_phrases",
