@@ -10,10 +10,13 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.functional import keep_lazy_text
+from django.utils.text import get_text_list
+from django.utils.translation import gettext, gettext_lazy
 
 from annotation.log import log_action
 from annotation.models import Member, Role, Study
-from annotation.people.members import LEAD_ROLES, add_member
+from annotation.people.members import LEAD_ROLES, ROLE_NAMES, add_member
 
 View = Callable[..., HttpResponseBase]
 
@@ -33,6 +36,12 @@ def studies_of(user: User) -> QuerySet[Study]:
     return Study.objects.filter(members__user=user, members__removed_at=None)
 
 
+@keep_lazy_text
+def role_needed(sentence: Any, roles: Sequence[Role]) -> str:
+    """Worded late: the error page is in the reader's language, even where the page asked for is not."""
+    return sentence % {"role": get_text_list([ROLE_NAMES[role] for role in roles], gettext("or"))}
+
+
 def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
     """The user's membership, if it has one of the roles. Outsiders do not learn that the study exists."""
     try:
@@ -45,7 +54,9 @@ def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
         member = add_member(study=study, user=user, roles=LEAD_ROLES)
         log_action(study, member, "Joined by opening the study as a site admin")
     if not any(role in member.roles for role in roles):
-        raise PermissionDenied(f"This needs the role of {' or '.join(roles)} in this study.")
+        raise PermissionDenied(
+            role_needed(gettext_lazy("This needs the role of %(role)s in this study."), roles)
+        )
     return member
 
 

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -27,7 +28,7 @@ def whose_page(get_response: Handler) -> Handler:
         if owner is None or owner == str(request.user.pk):
             return get_response(request)
         if not isinstance(request.user, User):
-            return JsonResponse({"detail": "You have been signed out."}, status=401)
+            return JsonResponse({"detail": _("You have been signed out.")}, status=401)
         name = request.user.first_name or request.user.username
         return JsonResponse({"detail": f"{name} is now signed in.", "signed_in": name}, status=403)
 

@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "xenoweb.middleware.private_responses",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "xenoweb.languages.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -104,6 +105,7 @@ TEMPLATES = [
             "builtins": [
                 "annotation.templatetags.design",
                 "annotation.codebook.tags",
+                "annotation.review.tags",
                 "django.contrib.humanize.templatetags.humanize",
             ],
             "context_processors": [
@@ -119,7 +121,12 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-USE_I18N = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Spanish")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SECURE = BEHIND_TLS
+LOCALE_PATHS = [PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "xenoweb.locale"
 TIME_ZONE = env.str("XENOWEB_TIME_ZONE", "") or "UTC"
 
 LOGIN_URL = "sign-in"

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Member, Post, Suggestion
 from annotation.posts.blindness import (
@@ -20,16 +21,16 @@ COUNTED_AT_ONCE = 100_000
 
 
 class Order(NamedTuple):
-    title: str
+    title: Any
     column: str
 
 
 ORDERS = {
-    "imported": Order("As imported", "id"),
-    "newest": Order("Newest first", "-posted_at"),
-    "oldest": Order("Oldest first", "posted_at"),
-    "highest": Order("Highest score first", "-score"),
-    "lowest": Order("Lowest score first", "score"),
+    "imported": Order(_("As imported"), "id"),
+    "newest": Order(_("Newest first"), "-posted_at"),
+    "oldest": Order(_("Oldest first"), "posted_at"),
+    "highest": Order(_("Highest score first"), "-score"),
+    "lowest": Order(_("Lowest score first"), "score"),
 }
 
 

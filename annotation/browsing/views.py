@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from annotation.access import ANY_ROLE, OVERSEERS, study_page
 from annotation.browsing.forms import CommentForm, DecisionForm, SearchForm
@@ -72,11 +73,11 @@ def post_detail(request: HttpRequest, member: Member, post_id: int) -> HttpRespo
 
     decision_form = DecisionForm(request.POST if "revision" in request.POST else None)
     if decision_form.is_bound and not member.is_reviewer:
-        raise PermissionDenied("Only a reviewer can decide on a post.")
+        raise PermissionDenied(_("Only a reviewer can decide on a post."))
     if decision_form.is_valid():
         with refusal_as_message(request):
             decide(reviewer=member, post_id=post_id, **decision_form.cleaned_data)
-            messages.success(request, "Decision saved.")
+            messages.success(request, _("Decision saved."))
             return redirect("post", member.study_id, post_id)
 
     [case] = cases_for(member, [post])

@@ -3,14 +3,21 @@
 from typing import Any
 
 from django import template
+from django.utils.translation import get_language
 
 from annotation.codebook.book import Answers, Codebook
 from annotation.codebook.starter import shown
 from annotation.codebook.stored import loaded
 from annotation.models import Guidelines
+from annotation.studies.starter import guidelines_in
 
 register = template.Library()
 register.filter(shown)
+
+
+@register.filter
+def starter_translated(text: str) -> str:
+    return guidelines_in(text, get_language())
 
 
 @register.inclusion_tag("codebook/questions.html")

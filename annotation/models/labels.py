@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.people import Member
 from annotation.models.posts import Post, Verdict
@@ -9,11 +10,11 @@ from annotation.models.studies import Study
 
 
 class Choice(models.TextChoices):
-    XENOPHOBIC = "xenophobic"
-    NON_XENOPHOBIC = "non-xenophobic", "Non-xenophobic"
-    UNSURE = "unsure"
-    SKIP = "skip", "Skipped"
-    UNDO = "undo", "Taken back"
+    XENOPHOBIC = "xenophobic", _("Xenophobic")
+    NON_XENOPHOBIC = "non-xenophobic", _("Non-xenophobic")
+    UNSURE = "unsure", _("Unsure")
+    SKIP = "skip", _("Skipped")
+    UNDO = "undo", _("Taken back")
 
 
 NO_OPINION = (Choice.SKIP.value, Choice.UNDO.value)

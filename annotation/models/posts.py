@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.indexes import SubstringIndex
 from annotation.models.studies import Study
@@ -10,17 +11,17 @@ REVIEWED_OR_IMPORTED = models.Q(reviewed=True) | ~models.Q(imported_label="")
 
 
 class Verdict(models.TextChoices):
-    XENOPHOBIC = "xenophobic"
-    NON_XENOPHOBIC = "non-xenophobic", "Non-xenophobic"
+    XENOPHOBIC = "xenophobic", _("Xenophobic")
+    NON_XENOPHOBIC = "non-xenophobic", _("Non-xenophobic")
 
 
 class Status(models.TextChoices):
-    UNLABELLED = "unlabelled"
-    PROVISIONAL = "provisional"
-    DISPUTED = "disputed"
-    FINAL = "final"
+    UNLABELLED = "unlabelled", _("Unlabelled")
+    PROVISIONAL = "provisional", _("Provisional")
+    DISPUTED = "disputed", _("Disputed")
+    FINAL = "final", _("Final")
     # A near-copy of another post, whose label it takes.
-    DUPLICATE = "duplicate"
+    DUPLICATE = "duplicate", _("Duplicate")
 
 
 class PostManager(models.Manager["Post"]):

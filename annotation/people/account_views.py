@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.text import get_text_list
-from django.utils.translation import gettext, gettext_lazy, ngettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from annotation.access import signed_in_user
@@ -19,15 +19,10 @@ from annotation.pages import refusal_as_message, refusal_on, submitted
 from annotation.people import invitations
 from annotation.people.accounts import ResetTokens, set_password
 from annotation.people.forms import NameForm, NewAccountForm, TokenForm
-from annotation.people.members import rename_account
+from annotation.people.members import ROLE_NAMES, rename_account
 from annotation.people.tokens import create_token
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
-ROLE_NAMES = {
-    "expert": gettext_lazy("expert"),
-    "reviewer": gettext_lazy("reviewer"),
-    "admin": gettext_lazy("admin"),
-}
 
 
 def join(request: HttpRequest, secret: str) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotation.errors import Conflict, Refused
 from annotation.log import log_action
@@ -14,6 +15,11 @@ from annotation.models import NO_GROUP, Invitation, Member, Role, Study
 from annotation.people.accounts import sign_out_everywhere
 
 # Whoever starts a study can run it alone.
+ROLE_NAMES = {
+    "expert": gettext_lazy("expert"),
+    "reviewer": gettext_lazy("reviewer"),
+    "admin": gettext_lazy("admin"),
+}
 LEAD_ROLES = (Role.ADMIN, Role.REVIEWER)
 
 

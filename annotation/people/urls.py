@@ -1,5 +1,6 @@
 from django.contrib.auth import views as auth
 from django.urls import path
+from django.views.i18n import set_language
 
 from annotation.people import account_views, api, views
 from annotation.people.forms import SignInForm
@@ -9,6 +10,7 @@ sign_in = auth.LoginView.as_view(template_name="people/sign_in.html", form_class
 urlpatterns = [
     path("sign-in/", sign_in, name="sign-in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("language/", set_language, name="language"),
     path("join/<slug:secret>/", account_views.join, name="join"),
     path("password/<uidb64>/<token>/", account_views.ResetPassword.as_view(), name="password-reset"),
     path("account/", account_views.account, name="account"),

@@ -9,32 +9,34 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from rest_framework import serializers
 
 from annotation.errors import Refused
 from annotation.models import Post, Status, Study, Verdict
 from annotation.posts.filters import FIELD_PREFIX, PostFilter
 
-ANY = [("", "Any")]
+ANY = [("", _("Any"))]
 MAX_NUMBER = 2**31 - 1
 AT_EACH_END = 200
 MOST_SUGGESTIONS = 50
 LONGEST_SUGGESTION = 100
 
 
-def day_field(label: str) -> forms.DateField:
+def day_field(label: Any) -> forms.DateField:
     # A day at the very edge of the calendar has no time in UTC.
     limits = [MinValueValidator(date(1, 1, 3)), MaxValueValidator(date(9999, 12, 29))]
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
     return forms.DateField(label=label, required=False, validators=limits, widget=widget)
 
 
-def score_field(label: str) -> forms.FloatField:
-    widget = forms.NumberInput({"placeholder": "0 to 1"})
+def score_field(label: Any) -> forms.FloatField:
+    widget = forms.NumberInput({"placeholder": _("0 to 1")})
     return forms.FloatField(label=label, required=False, min_value=0, max_value=1, widget=widget)
 
 
-def id_field(label: str) -> forms.TypedChoiceField:
+def id_field(label: Any) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(label=label, coerce=int, empty_value=None, required=False)
 
 
@@ -42,28 +44,32 @@ class FilterForm(forms.Form):
     """Show it with the template "parts/post_filter.html". Once it is valid, `post_filter` is the result."""
 
     q = forms.CharField(
-        label="Words or id",
+        label=_("Words or id"),
         required=False,
         max_length=500,
-        help_text="Finds posts with all the words, whatever their case and accents. Put a phrase in quotes.",
+        help_text=_(
+            "Finds posts with all the words, whatever their case and accents. Put a phrase in quotes."
+        ),
     )
     status = forms.MultipleChoiceField(
-        label="State", choices=Status, required=False, widget=forms.CheckboxSelectMultiple
+        label=_("State"), choices=Status, required=False, widget=forms.CheckboxSelectMultiple
     )
-    label = forms.ChoiceField(label="Label", choices=ANY + Verdict.choices, required=False)
-    since = day_field("Posted from")
-    until = day_field("Posted until")
-    language = forms.CharField(label="Language", required=False, max_length=100)
-    platform = forms.CharField(label="Platform", required=False, max_length=100)
-    import_id = id_field("Import")
-    round = forms.IntegerField(label="Round number", min_value=1, max_value=MAX_NUMBER, required=False)
-    batch = forms.IntegerField(label="Batch number", min_value=1, max_value=MAX_NUMBER, required=False)
-    expert = id_field("Labelled by")
-    note = forms.BooleanField(label="Only posts with a note", required=False)
-    min_score = score_field("Lowest score")
-    max_score = score_field("Highest score")
+    label = forms.ChoiceField(
+        label=pgettext_lazy("noun", "Label"), choices=ANY + Verdict.choices, required=False
+    )
+    since = day_field(_("Posted from"))
+    until = day_field(_("Posted until"))
+    language = forms.CharField(label=_("Language"), required=False, max_length=100)
+    platform = forms.CharField(label=_("Platform"), required=False, max_length=100)
+    import_id = id_field(pgettext_lazy("noun", "Import"))
+    round = forms.IntegerField(label=_("Round number"), min_value=1, max_value=MAX_NUMBER, required=False)
+    batch = forms.IntegerField(label=_("Batch number"), min_value=1, max_value=MAX_NUMBER, required=False)
+    expert = id_field(_("Labelled by"))
+    note = forms.BooleanField(label=_("Only posts with a note"), required=False)
+    min_score = score_field(_("Lowest score"))
+    max_score = score_field(_("Highest score"))
     pattern = forms.IntegerField(
-        label="Pattern number", min_value=0, max_value=MAX_NUMBER, required=False, widget=forms.HiddenInput
+        label=_("Pattern number"), min_value=0, max_value=MAX_NUMBER, required=False, widget=forms.HiddenInput
     )
 
     def __init__(self, data: Mapping[str, Any] | None, study: Study, **options: Any) -> None:
@@ -71,27 +77,25 @@ class FilterForm(forms.Form):
         self.study = study
         imports = study.imports.filter(undone_at=None).values_list("id", "name")
         self.fields["import_id"].choices = [*ANY, *imports]  # type: ignore[attr-defined]
-        self.fields["expert"].choices = [("", "Anyone"), *study.members.values_list("id", "name")]  # type: ignore[attr-defined]
+        self.fields["expert"].choices = [("", _("Anyone")), *study.members.values_list("id", "name")]  # type: ignore[attr-defined]
         for name in study.field_names:
             self.fields[FIELD_PREFIX + name] = forms.CharField(label=name, required=False, max_length=2000)
 
     def clean(self) -> None:
         given = self.cleaned_data
         for low, high, problem in (
-            ("since", "until", "The last day is before the first."),
-            ("min_score", "max_score", "The highest score is below the lowest."),
+            ("since", "until", _("The last day is before the first.")),
+            ("min_score", "max_score", _("The highest score is below the lowest.")),
         ):
             if None not in (given.get(low), given.get(high)) and given[low] > given[high]:
                 self.add_error(high, problem)
         if self.data.keys() & {"min_score", "max_score"} and not self.study.model_version:
-            self.add_error(None, "There are no scores to filter by yet. Train a model first.")
+            self.add_error(None, _("There are no scores to filter by yet. Train a model first."))
         for name in self.data:
             if name.startswith(FIELD_PREFIX) and name not in self.fields:
-                known = ", ".join(self.study.field_names) or "none"
-                problem = (
-                    f"The posts have no field “{name.removeprefix(FIELD_PREFIX)}”. Their fields: {known}."
-                )
-                self.add_error(None, problem)
+                known = ", ".join(self.study.field_names) or _("none")
+                problem = _("The posts have no field “%(name)s”. Their fields: %(known)s.")
+                self.add_error(None, problem % {"name": name.removeprefix(FIELD_PREFIX), "known": known})
 
     @property
     def post_filter(self) -> PostFilter:

@@ -9,8 +9,9 @@ from urllib.parse import urlencode
 from django.db.models import Min, Q, QuerySet
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from annotation.models import NO_OPINION, Assignment, Draw, Label, Post, Status, Study, Suggestion
+from annotation.models import NO_OPINION, Assignment, Draw, Label, Post, Status, Study, Suggestion, Verdict
 from annotation.posts.fields import field_is
 from annotation.posts.identity import repeat_key
 from annotation.posts.plans import Unindexed, has_a_row_in
@@ -133,24 +134,24 @@ class PostFilter:
     def describe(self, study: Study) -> str:
         """Such as "dated from 2024-03-01; place is “north”". Empty for every post."""
         parts = {
-            "matching “{}”": self.q,
-            "{}": " or ".join(self.status),
-            "labelled {}": self.label,
-            "dated from {}": self.since,
-            "dated until {}": self.until,
-            "in the language “{}”": self.language,
-            "from the platform “{}”": self.platform,
-            "added by “{}”": self.import_id and name_in(study.imports.filter(id=self.import_id)),
-            "drawn in round {}": self.round,
-            "in batch {}": self.batch,
-            "labelled by {}": self.expert and name_in(study.members.filter(id=self.expert)),
-            "with a note": self.note or None,
-            "scored {} or more": self.min_score,
-            "scored {} or less": self.max_score,
-            "matching the model's pattern {}": self.pattern,
+            _("matching “{}”"): self.q,
+            "{}": _(" or ").join(Status(status).label.lower() for status in self.status),
+            _("labelled {}"): self.label and Verdict(self.label).label.lower(),
+            _("dated from {}"): self.since,
+            _("dated until {}"): self.until,
+            _("in the language “{}”"): self.language,
+            _("from the platform “{}”"): self.platform,
+            _("added by “{}”"): self.import_id and name_in(study.imports.filter(id=self.import_id)),
+            _("drawn in round {}"): self.round,
+            _("in batch {}"): self.batch,
+            _("labelled by {}"): self.expert and name_in(study.members.filter(id=self.expert)),
+            _("with a note"): self.note or None,
+            _("scored {} or more"): self.min_score,
+            _("scored {} or less"): self.max_score,
+            _("matching the model's pattern {}"): self.pattern,
         }
         phrases = [phrase.format(value) for phrase, value in parts.items() if value not in (None, "")]
-        return "; ".join([*phrases, *(f"{name} is “{value}”" for name, value in self.fields.items())])
+        return "; ".join([*phrases, *(_("{} is “{}”").format(*field) for field in self.fields.items())])
 
 
 def name_in(rows: QuerySet[Any]) -> str:

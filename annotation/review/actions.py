@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_noop
 
 from annotation.codebook.book import Answers
 from annotation.errors import Conflict, Refused
@@ -16,14 +16,14 @@ from annotation.review.queues import labelled_by
 from annotation.studies.reading import version_shown
 
 MAX_TEXT_LENGTH = 5_000
-# Each with the verdict that it supports.
+# Each with the verdict that it supports. They are stored in English, and translated when shown.
 USUAL_REASONS = {
-    gettext_lazy("Hostile to people because they are foreign"): Verdict.XENOPHOBIC,
-    gettext_lazy("Mentions foreigners without hostility"): Verdict.NON_XENOPHOBIC,
-    gettext_lazy("Reports or quotes a view without sharing it"): Verdict.NON_XENOPHOBIC,
-    gettext_lazy("Criticises a policy, not people"): Verdict.NON_XENOPHOBIC,
-    gettext_lazy("Hateful or rude, but not about foreigners"): Verdict.NON_XENOPHOBIC,
-    gettext_lazy("Has nothing to do with foreigners"): Verdict.NON_XENOPHOBIC,
+    gettext_noop("Hostile to people because they are foreign"): Verdict.XENOPHOBIC,
+    gettext_noop("Mentions foreigners without hostility"): Verdict.NON_XENOPHOBIC,
+    gettext_noop("Reports or quotes a view without sharing it"): Verdict.NON_XENOPHOBIC,
+    gettext_noop("Criticises a policy, not people"): Verdict.NON_XENOPHOBIC,
+    gettext_noop("Hateful or rude, but not about foreigners"): Verdict.NON_XENOPHOBIC,
+    gettext_noop("Has nothing to do with foreigners"): Verdict.NON_XENOPHOBIC,
 }
 
 

@@ -1,15 +1,15 @@
-from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
 from annotation.errors import Conflict, Refused
 from annotation.log import log_action
 from annotation.models import Guidelines, Member, Study
 from annotation.people.members import LEAD_ROLES, add_member
+from annotation.studies.starter import STARTER_GUIDELINES
 
-STARTER_GUIDELINES = Path(__file__).with_name("starter_guidelines.md")
 MAX_GUIDELINES_LENGTH = 100_000
 SETTINGS = (
     "name",
@@ -25,7 +25,7 @@ SETTINGS = (
 def create_study(*, name: str, creator: User | None = None) -> Study:
     study = Study(name=name)
     save_study(study)
-    Guidelines.objects.create(study=study, version=1, text=STARTER_GUIDELINES.read_text(encoding="utf-8"))
+    Guidelines.objects.create(study=study, version=1, text=STARTER_GUIDELINES)
     lead = add_member(study=study, user=creator, roles=LEAD_ROLES) if creator else None
     log_action(study, lead, "Created the study")
     return study
@@ -79,8 +79,8 @@ def lock_study(study: Study) -> Study:
 def save_study(study: Study) -> None:
     study.name = study.name.strip()
     if not 0 < len(study.name) <= 100:
-        raise Refused("A study's name needs 1 to 100 characters.")
+        raise Refused(_("A study's name needs 1 to 100 characters."))
     try:
         study.save()
     except IntegrityError:
-        raise Conflict(f'There is already a study called "{study.name}".') from None
+        raise Conflict(_('There is already a study called "%(name)s".') % {"name": study.name}) from None

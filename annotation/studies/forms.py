@@ -1,11 +1,12 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Study
 from annotation.studies.actions import MAX_GUIDELINES_LENGTH, SETTINGS
 
 
 class NewStudyForm(forms.Form):
-    name = forms.CharField(label="Name of the new study", max_length=100)
+    name = forms.CharField(label=_("Name of the new study"), max_length=100)
 
 
 class SettingsForm(forms.ModelForm):

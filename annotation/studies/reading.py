@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from annotation.models import Member
 from annotation.pages import page
 from annotation.studies.actions import guidelines_of
+from annotation.studies.starter import guidelines_in
 
 
 def note_read(member: Member, version: int) -> None:
@@ -33,7 +34,8 @@ def unread_changes(request: HttpRequest, member: Member) -> HttpResponse | None:
     if version_shown(member, None) == study.guidelines_version:
         return None
     old, new = study.guidelines.get(version=member.guidelines_seen), guidelines_of(study)
-    lines = [line for line in ndiff(old.text.splitlines(), new.text.splitlines()) if line[2:].strip()]
+    before, after = (guidelines_in(one.text, request.LANGUAGE_CODE).splitlines() for one in (old, new))
+    lines = [line for line in ndiff(before, after) if line[2:].strip()]
     return page(
         request,
         member,

@@ -5,12 +5,14 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from annotation.access import ANY_ROLE, signed_in_user, studies_of, study_page
 from annotation.models import Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.studies import actions
 from annotation.studies.forms import GuidelinesForm, NewStudyForm, SettingsForm
+from annotation.studies.starter import guidelines_in
 
 
 @login_required
@@ -19,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
     studies = list(studies_of(user))
     form = NewStudyForm(submitted(request))
     if form.is_bound and not user.is_superuser:
-        raise PermissionDenied("Only a site admin can create a study.")
+        raise PermissionDenied(_("Only a site admin can create a study."))
     if form.is_valid():
         with refusal_on(form):
             return redirect("study", actions.create_study(name=form.cleaned_data["name"], creator=user).id)
@@ -64,7 +66,8 @@ def guidelines(request: HttpRequest, member: Member, version: int | None = None)
 @study_page(Role.ADMIN)
 def edit_guidelines(request: HttpRequest, member: Member) -> HttpResponse:
     current = actions.guidelines_of(member.study)
-    form = GuidelinesForm(submitted(request), initial={"text": current.text, "based_on": current.version})
+    text = guidelines_in(current.text, request.LANGUAGE_CODE)
+    form = GuidelinesForm(submitted(request), initial={"text": text, "based_on": current.version})
     if form.is_valid():
         with refusal_on(form):
             actions.revise_guidelines(by=member, **form.cleaned_data)

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 from markdown_it import MarkdownIt
 
 from annotation.jobs.progress import describe, lacks_worker
@@ -41,9 +42,9 @@ def percent(share: float | None) -> str:
     if share is None:
         return "–"
     if 0 < share < 0.001:
-        return "under 0.1%"
+        return gettext("under %(share)s") % {"share": "0.1%"}
     if 0.995 <= share < 1:
-        return "over 99%"
+        return gettext("over %(share)s") % {"share": "99%"}
     return f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
 
 

@@ -11,7 +11,7 @@ function toggleTheme() {
 function copy(button) {
   button.previousElementSibling.select();
   // Unlike navigator.clipboard, this also works on a local network without TLS.
-  if (document.execCommand("copy")) button.textContent = "Copied";
+  if (document.execCommand("copy")) button.textContent = button.dataset.copy;
 }
 
 document.addEventListener("click", ({ target }) => {
