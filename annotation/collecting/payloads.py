@@ -6,8 +6,8 @@ from typing import Any
 from django.utils.dateparse import parse_datetime
 
 from annotation.importing.cells import clean_text
-from annotation.importing.formats.toots import status_text
-from annotation.importing.formats.tweets import tweet_row
+from annotation.importing.layouts.platforms import status_text
+from annotation.importing.layouts.x import tweet_row
 from annotation.importing.limits import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 from annotation.importing.records import Record
 
@@ -26,6 +26,8 @@ def tweet_record(tweet: dict[str, Any]) -> Record:
 
 def status_record(status: Any) -> Record:
     status = status.get("reblog") or status
+    if not isinstance(status["content"], str):
+        raise TypeError("A status has its content as text.")
     posted_at = status.get("created_at")
     return Record(
         source_id=storable(status["uri"], MAX_ID_LENGTH),

@@ -1,5 +1,4 @@
-from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,23 +10,33 @@ from rest_framework.response import Response
 
 from annotation.api.views import StudyView, validated
 from annotation.importing import actions
-from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, Options, meanings_in
+from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, Options, options_from
 from annotation.importing.preview import preview_file
 from annotation.importing.undoing import start_undo
 from annotation.jobs.api import JobSerializer
 from annotation.models import Import
 
 
+def names_field(meaning: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), required=False, help_text=meaning)
+
+
 class ImportFileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField()
-    per_rater_columns = serializers.ListField(child=serializers.CharField(), required=False)
+    per_rater_columns = names_field("Each holds one rater's labels.")
     means = serializers.ListField(
         child=serializers.RegexField(rf"^.+=({'|'.join(MEANINGS)})$"),
         required=False,
         help_text="What label values mean, each like `maybe=unsure`.",
     )
+    keep_columns = names_field("Keep these as fields, even if they name an author.")
+    drop_columns = names_field("Leave these out.")
+    question_columns = names_field(
+        "Each is `COLUMN` or `COLUMN=QUESTION`. A new question joins the codebook."
+    )
+    answers = names_field("What values mean that are no option, each like `offensive:No=0`.")
     date_order = serializers.ChoiceField(list(DATE_ORDERS), required=False)
-    sheet = serializers.CharField(required=False)
+    sheet = names_field("The sheets of a workbook.")
     encoding = serializers.ChoiceField(list(ENCODINGS), required=False)
     no_header = serializers.BooleanField(default=False)
     plain_quotes = serializers.BooleanField(default=False)
@@ -49,6 +58,7 @@ class ImportSummarySerializer(serializers.Serializer[Any]):
     labels = serializers.IntegerField(help_text="Raters' labels.")
     decisions = serializers.IntegerField()
     notes = serializers.ListField(child=serializers.CharField())
+    columns = names_field("What became of each column and label value.")
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
@@ -74,10 +84,14 @@ class PreviewedPostSerializer(serializers.Serializer[Any]):
 
 class ImportPreviewSerializer(serializers.Serializer[Any]):
     problem = serializers.CharField(help_text="Empty if the first rows and all labels can be read.")
-    columns = serializers.ListField(child=serializers.CharField())
-    roles = serializers.DictField(child=serializers.CharField())
-    per_rater_columns = serializers.ListField(child=serializers.CharField())
-    sheets = serializers.ListField(child=serializers.CharField())
+    columns = serializers.ListField(source="columns.names", child=serializers.CharField(), default=list)
+    roles = serializers.DictField(source="columns.roles", child=serializers.CharField(), default=dict)
+    per_rater_columns = serializers.ListField(
+        source="columns.raters", child=serializers.CharField(), default=list
+    )
+    kept_columns = serializers.ListField(source="columns.fields", child=serializers.CharField(), default=list)
+    questions = serializers.DictField(source="columns.questions", child=serializers.CharField(), default=dict)
+    sheets = serializers.ListField(source="reading.sheets", child=serializers.CharField())
     labels = LabelValueSerializer(many=True)
     posts = PreviewedPostSerializer(source="records", many=True)
     notes = serializers.ListField(child=serializers.CharField())
@@ -85,8 +99,7 @@ class ImportPreviewSerializer(serializers.Serializer[Any]):
 
 def file_and_options(request: Request) -> tuple[Any, Options]:
     choices = validated(ImportFileSerializer, request.data)
-    file, means = choices.pop("file"), choices.pop("means", [])
-    return file, Options(meanings=meanings_in(means), **choices)
+    return choices.pop("file"), options_from(**choices)
 
 
 class Imports(StudyView):
@@ -116,10 +129,9 @@ class ImportPreview(Imports):
     @extend_schema(request=ImportFileSerializer, responses=ImportPreviewSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         file, options = file_and_options(request)
-        with NamedTemporaryFile() as copy:
+        with TemporaryFile() as copy:
             copy.writelines(file.chunks())
-            copy.flush()
-            return Response(ImportPreviewSerializer(preview_file(Path(copy.name), file.name, options)).data)
+            return Response(ImportPreviewSerializer(preview_file(self.study, copy, file.name, options)).data)
 
 
 class ImportDetail(Imports, generics.RetrieveAPIView[Import]):

@@ -4,10 +4,13 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from decimal import Decimal
 from html.entities import html5
+from itertools import islice
 from typing import Any
 
+from annotation.codebook.definition import SEPARATOR
 from annotation.errors import Refused
 from annotation.importing.limits import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 
@@ -20,21 +23,19 @@ ROUNDED_ID = re.compile(
 DRESSED_ID = re.compile(r"'(\d+)|=\"(\d+)\"|(\d+)\.0|x(\d{16,})")
 # A spreadsheet keeps this many digits of a number.
 EXACT_DIGITS = 15
+# NUL, and half of an emoji.
+DAMAGED = re.compile("[\0\ud800-\udfff]")
+# What is left of curly quotes and the like, once a program has read them in the wrong set.
+CONTROLS = re.compile("[\x80-\x9f]")
+NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
 
 
 def as_text(cell: Any) -> str:
-    """Any cell as it would be shown, provided that a database can store it."""
+    """Any cell as it would be shown, without the characters that a database cannot store."""
     if isinstance(cell, str):
-        if "\0" in cell:
-            raise Refused("there is a NUL character, which is a sign of a damaged file.")
-        if not cell.isascii():
-            try:
-                cell.encode()
-            except UnicodeEncodeError:
-                raise Refused(
-                    "there is half of a character (a lone surrogate), as when an emoji is cut."
-                ) from None
-        return cell
+        return cell if "\0" not in cell and cell.isascii() else DAMAGED.sub("", cell)
+    if isinstance(cell, Decimal):
+        cell = float(cell)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 10**EXACT_DIGITS:
@@ -44,14 +45,12 @@ def as_text(cell: Any) -> str:
             return as_text(cell.decode())
         except UnicodeDecodeError:
             raise Refused("a cell holds bytes that are not UTF-8 text.") from None
-    if isinstance(cell, list | dict):
-        raise Refused("a list or an object stands where one value should. Check the columns.")
-    if type(cell).__name__ == "CellError":
-        raise Refused(f"a cell shows the error {cell.value}. A text that starts with = or - can cause this.")
-    return str(cell)
+    return SEPARATOR.join(map(as_text, cell)) if isinstance(cell, list) else as_text(str(cell))
 
 
 def stored_text(cell: Any) -> str:
+    if isinstance(cell, list | dict):
+        raise Refused("a list or an object stands where a text should. Check the columns.")
     text = as_text(cell)
     if len(text) > MAX_TEXT_LENGTH:
         raise Refused(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}.")
@@ -65,6 +64,12 @@ def clean_text(cell: Any) -> str:
         text = ENTITY.sub(decoded_entity, text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii():
+        return text.strip()
+    if CONTROLS.search(text):
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)
     return unicodedata.normalize("NFC", text).strip()
 
 
@@ -92,7 +97,7 @@ def clean_id(cell: Any) -> str | None:
         return None
     if dressed := DRESSED_ID.fullmatch(text):
         return next(filter(None, dressed.groups()))
-    return "" if text in ("NA", "N/A", "NaN", "nan", "null", "NULL", "None") else text
+    return "" if text in NO_VALUE else text
 
 
 def is_long_number(source_id: str) -> bool:
@@ -105,3 +110,13 @@ def padded_with_zeros(cells: Iterable[Any]) -> bool:
     # One short ending of zeros may be chance.
     endings = "".join(source_id[EXACT_DIGITS:] for source_id in long_ids)
     return len(endings) >= 4 and not endings.strip("0")
+
+
+def shortened(value: str) -> str:
+    """A value from the file, made fit for a one-line message."""
+    printable = "".join(character if character.isprintable() else " " for character in value[:60])
+    return printable + ("…" if len(value) > 60 else "")
+
+
+def listed(names: Collection[str]) -> str:
+    return ", ".join(map(shortened, islice(names, 30))) + (", …" if len(names) > 30 else "")

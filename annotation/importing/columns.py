@@ -1,93 +1,305 @@
-"""Guessing what each column holds from its name."""
+"""What becomes of each column. Where the file leaves that open, the admin is asked."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from typing import Any
 
+from annotation.codebook.book import Codebook
+from annotation.exporting.columns import PREFIXES
+from annotation.importing.cells import as_text, listed, shortened
+from annotation.importing.formats.table import Row
+from annotation.importing.layouts.known import Layout
+from annotation.importing.meanings import Meanings
+from annotation.importing.names import (
+    RATERS_NAMES,
+    USUAL_NAMES,
+    find_column,
+    last_part,
+    names_an_author,
+    simplified,
+    usual_columns,
+)
 from annotation.importing.options import COLUMN_ROLES, NONE, Options
 
-# Simplified, and best first.
-USUAL_NAMES = {
-    "text": "fulltext text tweettext posttext tweet rawcontent content post body message commenttext "
-    "sentence texto texte tweets posts texts comment",
-    "id": "tweetid idstr statusid postid sourceid commentid messageid textid id",
-    "label": "label finallabel goldlabel class labels xenophobic isxenophobic xenophobia xeno annotation "
-    "choice etiqueta clase",
-    "rater": "annotator rater annotatorid raterid annotatorname ratername coder coderid expert labeller "
-    "labeler workerid",
-    "date": "createdat postedat date datetime timestamp created createdutc published fecha",
-    "language": "language lang idioma",
-    "platform": "platform",
-    "discipline": "discipline",
-}
 RATER_PREFIX = "label:"
-NUMBERED_RATER = re.compile(r"(label|rater|annotator|ann|expert|coder|labell?er)\d+(label)?")
+# The questions of Label Studio.
+RESULT = "result."
+NUMBERED_RATER = re.compile(
+    r"(.*?)((?:label|rater|annotator|\bann|expert|coder|labell?er)[\W_]*\d+)[\W_]*(?:label)?", re.IGNORECASE
+)
+LABEL_LIKE_NAME = re.compile("label|class|xeno|annotations?$|verdict|gold|category|target")
+TEXT_LIKE_NAME = re.compile("(?<!con)text$|(tweet|post|content|message|sentence)$")
+# X's own flags and counts are often all 0 and 1.
+FLAG_NAME = re.compile("count$|^(truncated|favorited|retweeted|possiblysensitive|isquotestatus|erased)$")
+HANDLE = re.compile(r"@\w\S*|\S+@\S+\.\w+|https?://\S*(/@|\w/status/|/users?/|/profile/)\S*")
+MOST_FIELDS_UNASKED = 100
 
 
-@dataclass
-class Layout:
-    # By role, for the roles that have one.
-    columns: dict[str, str]
-    # The rater whose labels each column holds.
-    raters: dict[str, str] = field(default_factory=dict)
-    # Chosen by the admin, but not in the file.
-    missing: list[str] = field(default_factory=list)
+class Columns:
+    def __init__(
+        self, names: list[str], sample: Sequence[Row], layout: Layout, options: Options, codebook: Codebook
+    ) -> None:
+        self.names, self.sample, self.layout, self.options = names, sample, layout, options
+        self.roles: dict[str, str] = {}
+        # By column: the rater whose labels it holds, the question that it answers, or the field that it is.
+        self.raters: dict[str, str] = {}
+        self.questions: dict[str, str] = {}
+        self.fields: dict[str, str] = {}
+        self.problems: list[str] = []
+        self.notes: list[str] = []
 
-    def find_chosen(self, role: str, columns: Sequence[str], chosen: str) -> str | None:
-        if chosen == NONE:
-            return None
-        column = find_column(role, columns, chosen)
-        if column is None:
-            self.missing.append(chosen)
-        return column
+        self.take_choices()
+        for role, columns in layout.roles.items():
+            if self.is_open(role) and (found := [name for name in columns.split() if self.values(name)]):
+                self.roles[role] = found[0]
+        for name in self.free():
+            if (question := codebook.question_named(name.removeprefix(RESULT))) and name not in options.keep:
+                self.questions[name] = question.name
+        self.guess_text()
+        self.guess_id()
+        if not options.every_row:
+            self.guess_the_rest()
+            self.choose_fields()
 
+    def free(self) -> list[str]:
+        taken = {*self.roles.values(), *self.raters, *self.questions}
+        return [name for name in self.names if name not in taken]
 
-@lru_cache(maxsize=4096)
-def simplified(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    def is_open(self, role: str) -> bool:
+        return role not in self.roles and not (role in COLUMN_ROLES and self.options.column_for(role))
 
+    def values(self, column: str | None) -> list[Any]:
+        return [row[column] for row in self.sample if column in row and row[column] not in (None, "", [])]
 
-def find_column(role: str, columns: Sequence[str], chosen: str = "") -> str | None:
-    if chosen in columns and chosen:
-        return chosen
-    by_simple_name = {simplified(name[:100]): name for name in reversed(columns)}
-    wanted = [simplified(chosen)] if chosen else USUAL_NAMES[role].split()
-    return next((by_simple_name[name] for name in wanted if name in by_simple_name), None)
+    def named(self, chosen: str) -> str | None:
+        position = re.fullmatch(r"column (\d{1,4})", chosen)
+        column = find_column("", self.names, chosen) or (
+            position and dict(enumerate(self.names, 1)).get(int(position[1]))
+        )
+        if not column and chosen != NONE:
+            self.problems.append(f'There is no column "{shortened(chosen)}" among {listed(self.names)}.')
+        return None if chosen == NONE else column
 
+    def take_choices(self) -> None:
+        for role in filter(self.options.column_for, COLUMN_ROLES):
+            if column := self.named(self.options.column_for(role)):
+                self.roles[role] = column
+        for column in filter(None, map(self.named, self.options.per_rater_columns)):
+            self.raters[column] = column.removeprefix(RATER_PREFIX).strip() or column
+        for chosen, question in self.options.questions.items():
+            if (column := self.named(chosen)) and column not in self.roles.values():
+                self.questions[column] = question.removeprefix(RESULT)
+        self.keep = {
+            self.named(chosen): keep
+            for chosen, keep in self.options.keep.items()
+            if keep or chosen in self.names
+        }
 
-def guess_layout(columns: Sequence[str], options: Options) -> Layout:
-    layout = Layout({})
-    chosen_roles = [role for role in COLUMN_ROLES if options.column_for(role)]
-    for role in chosen_roles:
-        if column := layout.find_chosen(role, columns, options.column_for(role)):
-            layout.columns[role] = column
-    for name in options.per_rater_columns:
-        if column := layout.find_chosen("label", columns, name):
-            layout.raters[column] = rater_of(column)
+    def settle(self, role: str, candidates: list[str], content: str) -> None:
+        """The first has the role, and any that says something else is asked about."""
+        if candidates:
+            self.roles[role] = first = candidates[0]
+            if rivals := [name for name in candidates if self.values(name) not in ([], self.values(first))]:
+                either = " or in ".join(f'"{shortened(name)}"' for name in (first, *rivals))
+                self.problems.append(
+                    f"The {content} could be in {either}. Choose the column (--{role}-column)."
+                )
 
-    free = [name for name in columns if name not in layout.columns.values() and name not in layout.raters]
-    for role in USUAL_NAMES:
-        if role not in chosen_roles and (column := find_column(role, free)):
-            layout.columns[role] = column
-    if "text" not in layout.columns and len(columns) == 1 and options.no_header:
-        layout.columns["text"] = columns[0]
-    if not options.per_rater_columns and options.label_column != NONE:
-        for name in free:
-            if name.startswith(RATER_PREFIX) or NUMBERED_RATER.fullmatch(simplified(name[:100])):
-                layout.raters[name] = rater_of(name)
-    return layout
+    def guess_text(self) -> None:
+        if not self.is_open("text"):
+            return
+        free = self.free()
+        found = usual_columns("text", free) or [
+            name for name in free if usual_columns("text", [last_part(name)])
+        ]
+        if not found:
+            if len(free) == 1 and self.options.no_header:
+                self.roles["text"] = free[0]
+            return
+        best, *others = sorted(found, key=lambda name: not self.values(name))
+        if simplified(best) == "comment":
+            # A comment may be a post, or a rater's remark on one.
+            others = [name for name in free if TEXT_LIKE_NAME.search(simplified(name))]
+        elif simplified(best) in ("fulltext", "text", "sentence"):
+            others = [name for name in others if simplified(name) not in ("text", "comment")]
+        self.settle("text", [best, *(name for name in others if self.is_prose(name))], "posts")
 
+    def is_prose(self, column: str) -> bool:
+        return any(
+            isinstance(cell, str) and (" " in cell.strip() or cell.isalpha()) for cell in self.values(column)
+        )
 
-def rater_of(column: str) -> str:
-    return column.removeprefix(RATER_PREFIX).strip() or column
+    def guess_id(self) -> None:
+        text = self.roles.get("text", "")
+        found = usual_columns("id", self.free(), text.removesuffix(last_part(text))) or usual_columns(
+            "id", self.free()
+        )
+        if self.is_open("id") and found:
+            # A thread's id comes with many texts.
+            found = [
+                name for name in found if self.values(name) and not self.varies(text, within=name)
+            ] or found
+            kin = [
+                name
+                for name in found
+                if text and simplified(text).startswith(simplified(name).removesuffix("id") or "?")
+            ]
+            # Beside a more telling name, "id" is mostly a row number.
+            self.settle("id", kin[:1] or [name for name in found if simplified(name) != "id"] or found, "ids")
 
+    def varies(self, column: str, *, within: str) -> bool:
+        seen = defaultdict(set)
+        for row in self.sample:
+            if row.get(within) not in (None, "") and row.get(column) not in (None, ""):
+                seen[str(row[within])].add(str(row[column]))
+        return sum(len(values) > 1 for values in seen.values()) > len(seen) / 50
 
-def listed(columns: Sequence[str]) -> str:
-    return ", ".join(shortened(name) for name in columns[:30]) + (", …" if len(columns) > 30 else "")
+    def guess_the_rest(self) -> None:
+        text = self.roles.get("text", "")
+        beside = text.removesuffix(last_part(text))
+        for role in ("rater", "context", "date", "language", "platform", *RATERS_NAMES):
+            found = usual_columns(role, self.free(), beside) or usual_columns(role, self.free())
+            if role == "context" and simplified(text).startswith("comment"):
+                found += [
+                    name for name in usual_columns("text", self.free()) if simplified(name).startswith("post")
+                ]
+            if found and self.is_open(role) and (role in USUAL_NAMES or "rater" in self.roles):
+                self.roles[role] = found[0]
+        if self.options.label_column != NONE:
+            self.guess_labels()
+        if "label" not in self.roles and "verdict" in self.roles:
+            self.roles["label"] = self.roles.pop("verdict")
 
+    def guess_labels(self) -> None:
+        if not self.options.per_rater_columns:
+            self.raters = {
+                name: name[len(RATER_PREFIX) :].strip() or name
+                for name in self.free()
+                if name.startswith(RATER_PREFIX)
+            }
+            numbered = [
+                match for match in map(NUMBERED_RATER.fullmatch, self.free()) if match and "." not in match[1]
+            ]
+            bare = [match for match in numbered if not match[1]]
+            if bare or (
+                len(numbered) > 1
+                and len({match[1] for match in numbered}) == 1
+                and not usual_columns("label", self.names)
+            ):
+                self.raters |= {match[0]: match[2] if match[1] else match[0] for match in bare or numbered}
+            elif len(numbered) > 1 and not usual_columns("label", self.names):
+                self.problems.append(
+                    f"Which of {listed([match[0] for match in numbered])} hold the raters' labels? "
+                    "Choose them (--per-rater-column), or none."
+                )
+        if self.is_open("label"):
+            results = [name for name in self.free() if name.startswith(RESULT) and self.layout.name]
+            found = usual_columns("label", results, RESULT) or results or usual_columns("label", self.free())
+            self.settle("label", sorted(found, key=lambda name: not self.values(name)), "labels")
+        for name in self.free():
+            self.check_for_labels(name)
 
-def shortened(value: str) -> str:
-    """A value from the file, made fit for a one-line message."""
-    printable = "".join(character if character.isprintable() else " " for character in value[:60])
-    return printable + ("…" if len(value) > 60 else "")
+    def check_for_labels(self, name: str) -> None:
+        values = {str(cell).strip()[:100] for cell in self.values(name)}
+        meanings = (
+            set(map(Meanings(self.options.meanings).guess, values)) - {NONE} if len(values) < 20 else {None}
+        )
+        all_known = bool(meanings) and None not in meanings and not FLAG_NAME.search(simplified(name))
+        in_our_words = all_known and any("xeno" in value.casefold() for value in values)
+        if (
+            name in self.keep
+            or name.startswith(PREFIXES["fields"])
+            or (self.layout.platform and not in_our_words)
+        ):
+            return
+        if not (self.raters or "label" in self.roles) and (
+            in_our_words or (all_known and "rater" in self.roles)
+        ):
+            self.problems.append(
+                f'The column "{shortened(name)}" looks like labels. '
+                f"Choose it as the label column (--label-column), or choose {NONE}."
+            )
+        elif (
+            in_our_words
+            or (all_known and len(meanings) > 1)
+            or (values and LABEL_LIKE_NAME.search(simplified(name)))
+        ):
+            self.notes.append(
+                f'The column "{shortened(name)}" may hold labels or answers, and was not read as such. '
+                "Choose it as the label column (--label-column), or as a question (--question-column)"
+            )
+
+    def choose_fields(self) -> None:
+        for name in self.free():
+            if self.keep.get(name, len(self.fields) < MOST_FIELDS_UNASKED and not self.reason_to_leave(name)):
+                self.fields[name] = as_text(name).removeprefix(PREFIXES["fields"])[:100] or "?"
+
+    def reason_to_leave(self, name: str) -> str:
+        values = self.values(name)
+        if name.startswith(PREFIXES["fields"]):
+            return ""
+        if (
+            names_an_author(name)
+            or sum(bool(HANDLE.fullmatch(str(cell)[:200])) for cell in values) > len(values) / 2
+        ):
+            return "they may name an author"
+        if "rater" in self.roles and (
+            name.startswith(RESULT)
+            or self.varies(name, within=self.roles.get("id") or self.roles.get("text", ""))
+        ):
+            return "they differ from rater to rater"
+        is_nested = "." in name and bool(self.layout.name or re.search(r"\.\d+\.", name))
+        is_index = name in ("column 1", "Unnamed: 0") and all(
+            str(cell).removesuffix(".0").isdecimal() for cell in values
+        )
+        if (
+            (is_nested and name not in self.layout.fields.split())
+            or is_index
+            or name.startswith(("_", "note:", "discipline:"))
+        ):
+            return "they are technical"
+        return "" if values or not name.startswith("column ") else "they are empty"
+
+    def problem(self) -> str:
+        if (
+            self.problems
+            or "text" in self.roles
+            or ("id" in self.roles and "label" in self.roles and not any(map(self.is_prose, self.free())))
+        ):
+            return next(iter(self.problems), "")
+        if len(self.names) == 1 and find_column("text", re.split("[,;\t]", self.names[0])):
+            return (
+                f'The cells are all in one column, "{shortened(self.names[0])}". '
+                "Use the original file, or split them with Text to Columns in a spreadsheet."
+            )
+        or_else = (
+            "" if self.options.no_header else ", or say that the first row is already a post (--no-header)"
+        )
+        advice = f"Choose the column that holds the posts (--text-column){or_else}."
+        return f"There is no text column among {listed(self.names)}. {advice}"
+
+    def describe(self) -> list[str]:
+        uses = [
+            f'"{shortened(self.roles[role])}" as the {role}' for role in COLUMN_ROLES if role in self.roles
+        ]
+        left_out = defaultdict(list)
+        for name in (name for name in self.free() if name not in self.fields):
+            left_out[self.reason_to_leave(name) if name not in self.keep else ""].append(name)
+        groups = {
+            "Each is one rater's labels": self.raters,
+            "Read as answers to the codebook": self.questions,
+            "Read for replies and raters' details": [
+                name for role, name in self.roles.items() if role not in COLUMN_ROLES
+            ],
+            "Kept as fields": self.fields,
+            **{
+                f"Left out{f', as {why}' * bool(why)} (--keep-column)": names
+                for why, names in left_out.items()
+            },
+        }
+        source = f" from {self.layout.name}" * bool(self.layout.name)
+        return [
+            f"Read{source} with {', '.join(uses)}.",
+            *(f"{title}: {listed(names)}." for title, names in groups.items() if names),
+        ]

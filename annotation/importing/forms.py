@@ -1,36 +1,33 @@
-from typing import Any
+"""The preview's form. Its columns and values depend on the options, so it is read first, then built."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from django import forms
+from django.http import QueryDict
 
-from annotation.importing.columns import shortened
+from annotation.importing.cells import as_text, shortened
+from annotation.importing.columns import Columns
+from annotation.importing.meanings import NO_ANSWER, spelling
+from annotation.importing.names import last_part
 from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, NONE, Options
 from annotation.importing.preview import Preview
 
 AUTOMATIC = ("", "Work it out from the file")
-MEANING_PREFIX = "means-"
-RARE_OPTIONS = ("date_order", "encoding", "no_header", "plain_quotes", "keep_first")
+# A browser sends at most a thousand values.
+MOST_COLUMNS_LISTED = 400
+RATER, QUESTION = "rater", "question:"
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="File with posts",
-        help_text="CSV, Excel, JSON, JSON Lines or Parquet, plain or compressed, up to 1 GB. Files from X, "
-        "twarc, snscrape, Label Studio, doccano, Prodigy and Xenoweb work as they are.",
+        help_text="CSV, Excel, JSON, Parquet, SPSS or Stata, plain or compressed, up to 1 GB. Files from X, "
+        "Mastodon, Bluesky, Reddit, Telegram, Label Studio, doccano, Prodigy and Xenoweb work as they are.",
     )
 
 
-class NamesField(forms.MultipleChoiceField):
-    def valid_value(self, value: str) -> bool:
-        return value.isprintable()
-
-
-class OptionsForm(forms.Form):
-    """Which columns and labels there are depends on the options, so `offer` adds the choices afterwards."""
-
-    per_rater_columns = NamesField(
-        label="Columns that each hold one rater's labels", required=False, widget=forms.CheckboxSelectMultiple
-    )
-    sheet = forms.CharField(required=False, strip=False, widget=forms.Select)
+class RareOptions(forms.Form):
     date_order = forms.ChoiceField(
         label="Order of dates such as 01/02/2024", choices=[AUTOMATIC, *DATE_ORDERS.items()], required=False
     )
@@ -43,62 +40,146 @@ class OptionsForm(forms.Form):
         label="Where rows contradict each other or the study, keep the first", required=False
     )
 
-    def __init__(self, data: Any) -> None:
-        super().__init__(data.copy())
-        for role in COLUMN_ROLES:
-            self.fields[f"{role}_column"] = forms.CharField(
-                label=role.capitalize(), required=False, strip=False, widget=forms.Select
-            )
 
-    def options(self) -> Options:
-        self.full_clean()
-        meanings = {
-            label_in(name): meaning
-            for name, meaning in self.data.items()
-            if name.startswith(MEANING_PREFIX) and meaning in MEANINGS
+def coded(*names: str) -> str:
+    """A column or a value may hold characters that a browser would change in the name of an input."""
+    return "-".join(as_text(name).encode().hex() for name in names)
+
+
+def decoded(code: str) -> str:
+    with suppress(ValueError):
+        return as_text(bytes.fromhex(code).decode())
+    return ""
+
+
+def options_in(data: QueryDict) -> Options:
+    rare = RareOptions(data)
+    rare.full_clean()
+    roles: dict[str, Any] = {f"{role}_column": as_text(data.get(f"{role}_column")) for role in COLUMN_ROLES}
+    options = Options(sheet=as_text("/".join(data.getlist("sheet"))), **roles, **rare.cleaned_data)
+    for name in data:
+        kind, *codes = name.split("-")
+        about, value = list(map(decoded, codes)), as_text(data[name])
+        if kind == "means" and about and value in MEANINGS:
+            options.meanings[about[0]] = value
+        elif kind == "answer" and len(about) == 2 and value:
+            options.answers.setdefault(about[0], {})[about[1]] = value
+        elif kind == "use" and about and value == RATER:
+            options.per_rater_columns.append(about[0])
+        elif kind == "use" and about and value.startswith(QUESTION):
+            options.questions[about[0]] = value.removeprefix(QUESTION)
+    # Only what differs from the guess is a choice. The rest is guessed afresh for the new options.
+    ticked, guessed, in_use = (
+        set(" ".join(data.getlist(name)).split()) for name in ("keep", "guessed", "in_use")
+    )
+    options.keep.update(
+        {decoded(code): code in ticked for code in ticked ^ guessed | in_use if not data.get(f"use-{code}")}
+    )
+    if data.get("had_raters") and not options.per_rater_columns:
+        options.per_rater_columns.append(NONE)
+    return options
+
+
+class OtherColumn(NamedTuple):
+    name: str
+    code: str
+    examples: str
+    kept: bool
+    kept_unless_told: bool
+    use: forms.BoundField
+
+
+class OptionsForm(RareOptions):
+    def __init__(self, options: Options, preview: Preview) -> None:
+        super().__init__(initial=vars(options).copy())
+        self.options, self.sheets = options, options.sheet.split("/")
+        self.uses_rare_options = any(getattr(options, name) for name in RareOptions.base_fields)
+        columns = preview.columns
+        names = [(name, shortened(name)) for name in columns.names] if columns else []
+        self.roles = []
+        for role in COLUMN_ROLES:
+            chosen, found = options.column_for(role), columns and columns.roles.get(role)
+            guess = "Guess it" if chosen else f"{shortened(found)} (guessed)" if found else "None found"
+            choices = [("", guess), *[(NONE, "No column")] * (role != "text"), *names]
+            self.roles.append(
+                self.select(f"{role}_column", role.capitalize(), choices, chosen and (found or chosen))
+            )
+        self.others = (
+            [self.other(columns, name, preview) for name in self.without_a_role(columns)] if columns else []
+        )
+        self.meanings = [
+            self.select_meaning(
+                f"means-{coded(value)}",
+                f"“{shortened(value)}” ({rows:,}×)",
+                MEANINGS,
+                meaning,
+                options.meanings,
+                value,
+            )
+            for value, rows, meaning in preview.labels
+        ]
+        answering = preview.reading.answering
+        for name, values in answering.values.items():
+            if question := answering.codebook.question_named(name):
+                offered = {option.name: option.name for option in question.offered} | {NONE: "No answer"}
+                for value, rows in values.rows.items():
+                    meant = answering.option_for(question, value)
+                    label, chosen_here = (
+                        f"{name}: “{shortened(value)}” ({rows:,}×)",
+                        options.answers.get(name, {}),
+                    )
+                    meant = NONE if meant == NO_ANSWER else meant
+                    self.meanings.append(
+                        self.select_meaning(
+                            f"answer-{coded(name, value)}", label, offered, meant, chosen_here, value
+                        )
+                    )
+
+    def select(self, name: str, label: str, choices: list[tuple[str, str]], chosen: str) -> forms.BoundField:
+        self.fields[name], self.initial[name] = (
+            forms.ChoiceField(label=label, choices=choices, required=False),
+            chosen,
+        )
+        return self[name]
+
+    def select_meaning(
+        self,
+        name: str,
+        label: str,
+        offered: dict[str, str],
+        meant: str | None,
+        chosen: dict[str, str],
+        value: str,
+    ) -> forms.BoundField:
+        is_chosen = spelling(value) in map(spelling, chosen)
+        guess = f"{offered.get(meant, meant)} (guessed)" if meant and not is_chosen else "Choose…"
+        return self.select(name, label, [("", guess), *offered.items()], (meant or "") * is_chosen)
+
+    def without_a_role(self, columns: Columns) -> list[str]:
+        return [name for name in columns.names if name not in columns.roles.values()][:MOST_COLUMNS_LISTED]
+
+    def other(self, columns: Columns, name: str, preview: Preview) -> OtherColumn:
+        uses = {"": "No other use", RATER: "One rater's labels"}
+        uses |= {
+            QUESTION + asked.name: f"Answers to “{asked.name}”" for asked in preview.reading.codebook.in_use
         }
-        choices = dict(self.cleaned_data)
-        if "raters_offered" in self.data and not choices.get("per_rater_columns"):
-            choices["per_rater_columns"] = [NONE]
-        return Options(meanings=meanings, **choices)
-
-    def offer(self, preview: Preview) -> None:
-        columns = [(name, shortened(name)) for name in preview.columns]
-        for role in COLUMN_ROLES:
-            guess = f"{shortened(preview.roles[role])} (guessed)" if role in preview.roles else "None found"
-            choices = [("", "Guess it" if self.data.get(f"{role}_column") else guess)]
-            choices += [] if role == "text" else [(NONE, "No column")]
-            self.fields[f"{role}_column"].widget.choices = choices + columns
-        self.fields["sheet"].widget.choices = [AUTOMATIC, *((name, name) for name in preview.sheets)]
-        others = [column for column in columns if column[0] not in preview.roles.values()]
-        self.fields["per_rater_columns"].widget.choices = others
-        data: Any = self.data
-        data.setlist("per_rater_columns", preview.per_rater_columns)
-        for label in preview.labels:
-            # A label may hold characters that a browser would change in a field's name.
-            name = MEANING_PREFIX + label.value.encode().hex()
-            data[name] = label.meaning or ""
-            self.fields[name] = forms.ChoiceField(
-                label=f"“{shortened(label.value)}” ({label.rows:,}×)",
-                choices=[("", "Choose…"), *MEANINGS.items()],
-                required=False,
-            )
-
-    def column_fields(self) -> list[forms.BoundField]:
-        return [self[f"{role}_column"] for role in COLUMN_ROLES]
-
-    def meaning_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if name.startswith(MEANING_PREFIX)]
+        uses.setdefault(QUESTION + shortened(last_part(name)), "Answers to a new question")
+        use = (
+            RATER
+            if name in columns.raters
+            else QUESTION + columns.questions[name]
+            if name in columns.questions
+            else ""
+        )
+        examples = dict.fromkeys(shortened(as_text(cell)[:30]) for cell in columns.values(name)[:50])
+        return OtherColumn(
+            name,
+            coded(name),
+            ", ".join(list(examples)[:3]),
+            name in columns.fields,
+            name in columns.fields if name not in columns.keep else not columns.reason_to_leave(name),
+            self.select(f"use-{coded(name)}", f"Use of {shortened(name)}", list(uses.items()), use),
+        )
 
     def rare_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in RARE_OPTIONS]
-
-    def uses_rare_options(self) -> bool:
-        return any(self.data.get(name) for name in (*RARE_OPTIONS, "per_rater_columns"))
-
-
-def label_in(field_name: str) -> str:
-    try:
-        return bytes.fromhex(field_name.removeprefix(MEANING_PREFIX)).decode().replace("\0", "")
-    except ValueError:
-        return ""
+        return [self[name] for name in RareOptions.base_fields]

@@ -15,19 +15,21 @@ from annotation.models import Decision, Label, Post, Study
 from annotation.posts.state import refresh_states
 
 POSTS_AT_ONCE = 2000
-SHARED_FIELDS = ("study", "post", "value", "created_at", "seconds", "model_visible")
+SHARED_FIELDS = ("study", "post", "value", "created_at", "seconds", "model_visible", "answers")
 
 
 @dataclass
 class Judgements:
     # By post id and rater id.
     labels: dict[tuple[int, int], Opinion] = field(default_factory=dict)
+    # What raters had said before, oldest first.
+    earlier: list[tuple[tuple[int, int], Opinion]] = field(default_factory=list)
     # By post id, with the reviewer's id.
     decisions: dict[int, tuple[int, Opinion]] = field(default_factory=dict)
     imported_labels: dict[int, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.labels) + len(self.decisions) + len(self.imported_labels)
+        return len(self.earlier) + len(self.labels) + len(self.decisions) + len(self.imported_labels)
 
     def write(self, study: Study, labelled_at: datetime) -> None:
         """Call this in a transaction. Decisions without a time come after labels without one."""
@@ -37,7 +39,8 @@ class Judgements:
 
         def shared(post_id: int, opinion: Opinion, otherwise: datetime) -> tuple[Any, ...]:
             at = for_database(opinion.at or otherwise)
-            return study.id, post_id, opinion.value, at, opinion.seconds, opinion.model_visible
+            answers = orjson.dumps(opinion.answers).decode()
+            return study.id, post_id, opinion.value, at, opinion.seconds, opinion.model_visible, answers
 
         insert_rows(
             Label,
@@ -50,7 +53,7 @@ class Judgements:
                     orjson.dumps(label.marks).decode(),
                     False,
                 )
-                for (post_id, rater_id), label in self.labels.items()
+                for (post_id, rater_id), label in [*self.earlier, *self.labels.items()]
             ),
         )
         insert_rows(
@@ -75,6 +78,8 @@ def set_imported_label(post_ids: list[int], value: str) -> None:
 def refresh(post_ids: set[int]) -> None:
     for chunk in chunks(sorted(post_ids), POSTS_AT_ONCE):
         posts = Post.objects.filter(id__in=chunk).order_by("id")
-        # Rows with these two fields do as well as posts, and are far quicker to make.
-        rows: Any = posts.select_for_update(no_key=True).values_list("id", "imported_label", named=True)
+        # Rows with these fields do as well as posts, and are far quicker to make.
+        rows: Any = posts.select_for_update(no_key=True).values_list(
+            "id", "imported_label", "study_id", named=True
+        )
         refresh_states(list(rows))

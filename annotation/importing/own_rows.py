@@ -1,97 +1,112 @@
 """Reading Xenoweb's own exports, which come back exactly as they were stored."""
 
 import re
+from collections.abc import Iterator
 from datetime import timedelta
+from functools import cached_property, partial
 from typing import Any
 
 from django.utils import timezone
 
 from annotation.errors import Refused
-from annotation.exporting.formulas import restore
+from annotation.exporting import columns as exported
 from annotation.importing import cells
 from annotation.importing.formats.table import Row
-from annotation.importing.formats.tweets import objects_in
-from annotation.importing.limits import MAX_TEXT_LENGTH
+from annotation.importing.layouts.known import Layout
+from annotation.importing.layouts.shapes import Source, objects_in
+from annotation.importing.limits import MAX_RATER_LENGTH, MAX_TEXT_LENGTH
 from annotation.importing.meanings import UNSURE
 from annotation.importing.options import NONE
 from annotation.importing.records import Opinion, Record
 from annotation.importing.rows import RowReader
-from annotation.models import Status
+from annotation.models import NO_OPINION, Status
 
-OWN_COLUMNS = {"post_number", "text", "status", "imported_label"}
 TEXT_KEY = re.compile("text:[0-9a-f]{32}")
+ROLES = {role: role for role in ("text", "id", "context", "date", "language", "platform", "label")}
+# Holds the whole of the exported row. It is a tuple, so that it is not spread over columns.
+WHOLE = "labels"
+OURS = {*exported.POST_COLUMNS, *exported.REVIEW_COLUMNS, exported.HISTORY, exported.ID_AS_TEXT}
+
+
+def own_layout(is_csv: bool) -> Layout:
+    return Layout("Xenoweb", "", ROLES | {"whole": WHOLE}, rows=partial(own_rows, is_csv=is_csv))
+
+
+def own_rows(found: Row, source: Source, is_csv: bool) -> Iterator[Row]:
+    """Columns that someone has added to a table stay beside ours."""
+    row = exported.own_row(found, is_csv=is_csv)
+    is_table = not ("data" in found or isinstance(found.get("labels"), list))
+    added = {
+        name: cell
+        for name, cell in found.items()
+        if is_table and name not in OURS and not re.search(":|^model_", name)
+    }
+    fields = exported.prefixed(exported.PREFIXES["fields"], next(iter(objects_in(row.get("fields"))), {}))
+    # A CSV file without its second id may have been through a spreadsheet.
+    exact_id = isinstance(row.get("id"), str) and not (
+        is_csv and cells.clean_id(row["id"]) is None and not found.get(exported.ID_AS_TEXT)
+    )
+    yield added | fields | {name: row.get(name) for name in ROLES} | {WHOLE: (row, exact_id)}
 
 
 class OwnRowReader(RowReader):
-    def check_unused_column(self, name: str) -> None:
-        if name not in ("imported_label", "review_label", "model_label") and not set(name) & set(".:"):
-            super().check_unused_column(name)
+    @cached_property
+    def has_labels(self) -> bool:
+        return self.options.label_column != NONE
 
-    def record(self, row: Row, place: str) -> Record:
-        if self.table.is_csv:
-            row = {name: restore(cell) for name, cell in row.items()}
-        record = super().record(row, place)
-        record.exported = True
-        if cells.as_text(row.get("erased")).lower() in ("true", "1") and not record.text:
-            if record.source_id is None and TEXT_KEY.fullmatch(cells.as_text(row.get("erased_key"))):
-                record.erased_key = row["erased_key"]
+    def post(self, row: Row, place: str) -> Record:
+        own, exact_id = row[WHOLE]
+        record = Record(
+            text=cells.stored_text(self.cell(row, "text")),
+            context=cells.stored_text(self.cell(row, "context")),
+            source_id=cells.id_text(own["id"]) or None
+            if exact_id and self.roles.get("id") == "id"
+            else self.source_id(row, place),
+            place=place,
+            exported=True,
+            number=whole_number(own.get("post_number")),
+            copy_of=whole_number(own.get("duplicate_of")),
+        )
+        if cells.as_text(own.get("erased")).lower() in ("true", "1") and not record.text:
+            if record.source_id is None and TEXT_KEY.fullmatch(cells.as_text(own.get("erased_key"))):
+                record.erased_key = own["erased_key"]
             record.erased = bool(record.source_id or record.erased_key)
-        record.number = whole_number(row.get("post_number"))
-        record.copy_of = whole_number(row.get("duplicate_of"))
         return record
 
-    def text(self, row: Row) -> str:
-        return cells.stored_text(self.cell(row, "text"))
-
-    def source_id(self, row: Row, place: str) -> str | None:
-        if self.columns.get("id") != "id":
-            return super().source_id(row, place)
-        # The second copy in a CSV file is there because a spreadsheet rounds the first.
-        if copy := cells.as_text(row.get("id_as_text")):
-            return cells.id_text(copy.removeprefix("id:"))
-        if isinstance(row.get("id"), str) and not self.table.is_csv:
-            return cells.id_text(row["id"]) or None
-        return super().source_id(row, place)
-
     def add_labels(self, record: Record, row: Row) -> None:
-        if self.options.label_column == NONE:
-            return
-        record.labels = tuple(filter(None, map(self.opinion, self.entries(row))))
-        record.decision = self.decision(row)
-        label = self.meanings.of(row.get("imported_label"))
-        if not (record.labels or record.decision or row.get("status") == Status.DUPLICATE):
+        own, place = row[WHOLE][0], record.place
+        record.labels = self.opinions(own.get("labels"), place)
+        record.earlier_labels = self.opinions(own.get("earlier_labels"), place)
+        reviews = [
+            one | {"rater": one.get("reviewer") or "Reviewer", "note": one.get("reason")}
+            for one in objects_in(own.get("review"))
+        ]
+        record.decision = next(iter(self.opinions(reviews, place)), None)
+        if record.decision and record.decision.value in (UNSURE, *NO_OPINION):
+            raise Refused("a review decision cannot be unsure.")
+        label = self.meanings.of(own.get("imported_label"), place)
+        if not (record.labels or record.decision or own.get("status") == Status.DUPLICATE):
             # Nothing here explains the final label, so someone may have typed it in.
-            label = self.meanings.of(self.cell(row, "label")) or label
+            label = self.meanings.of(self.cell(row, "label"), place) or label
         record.label = "" if label == UNSURE else label
-        if record.decision and not record.decision.at and row.get("status") == Status.DISPUTED:
-            # A table has no times, and only a label that came after the decision reopens it.
+        if record.decision and not record.decision.at and own.get("status") == Status.DISPUTED:
+            # The tables of release 0.1.0 have no times, and only a later label reopens a decision.
             now = timezone.now()
             record.labels = tuple(label._replace(at=now) for label in record.labels)
             record.decision = record.decision._replace(at=now - timedelta(seconds=1))
 
-    def opinion(self, entry: Row) -> Opinion | None:
-        opinion = super().opinion(entry)
-        if not (opinion and isinstance(entry.get("marks"), list)):
-            return opinion
-        return opinion._replace(marks=tuple((mark[0], mark[1]) for mark in entry["marks"] if is_span(mark)))
-
-    def rater_name(self, name: str) -> str:
-        return name
-
-    def decision(self, row: Row) -> Opinion | None:
-        in_columns = {
-            "label": row.get("review_label"),
-            "reviewer": row.get("reviewer"),
-            "reason": row.get("review_reason"),
-            "discipline": row.get("reviewer_discipline"),
-        }
-        review = (objects_in(row.get("review")) or [in_columns])[0]
-        decision = self.opinion(
-            review | {"rater": review.get("reviewer") or "Reviewer", "note": review.get("reason")}
-        )
-        if decision and decision.value == UNSURE:
-            raise Refused("a review decision cannot be unsure.")
-        return decision
+    def opinions(self, entries: Any, place: str) -> tuple[Opinion, ...]:
+        found = []
+        for entry in objects_in(entries):
+            rater = self.short_text(entry.get("rater"), "rater", MAX_RATER_LENGTH) or "Rater"
+            if opinion := self.opinion(
+                rater, entry, place, entry["label"] if entry.get("label") in NO_OPINION else ""
+            ):
+                marks = entry["marks"] if isinstance(entry.get("marks"), list) else ()
+                found.append(
+                    opinion._replace(marks=tuple(map(tuple, filter(is_span, marks)))) if marks else opinion
+                )
+        return tuple(found)
 
 
 def is_span(mark: Any) -> bool:

@@ -1,27 +1,19 @@
 """What an import would make of a file, before anything is stored."""
 
-from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
+from annotation.codebook.definition import Definition
+from annotation.codebook.stored import codebook_of
 from annotation.errors import Refused
-from annotation.importing.cells import as_text
-from annotation.importing.columns import shortened
-from annotation.importing.formats.sheets import SheetNeeded
-from annotation.importing.meanings import Meanings, label_value
-from annotation.importing.options import NONE, Options, without_flags
-from annotation.importing.reading import SAMPLE_ROWS, open_reader, records_of, table_files
+from annotation.importing.columns import Columns
+from annotation.importing.options import Options, without_flags
+from annotation.importing.reading import NewQuestions, Reading
 from annotation.importing.records import Notes, Record
-from annotation.importing.rows import RowReader
-from annotation.models import Upload
+from annotation.models import Study, Upload
 
 SHOWN_ROWS = 8
-MAX_LABEL_VALUES = 40
-MAX_LABEL_LENGTH = 200
 
 
 class LabelValue(NamedTuple):
@@ -33,92 +25,44 @@ class LabelValue(NamedTuple):
 
 @dataclass
 class Preview:
-    columns: list[str] = field(default_factory=list)
-    # The column in use, by role.
-    roles: dict[str, str] = field(default_factory=dict)
-    per_rater_columns: list[str] = field(default_factory=list)
-    # The first rows as they are in the file, and as they would be stored.
-    cells: list[list[str]] = field(default_factory=list)
+    reading: Reading
+    # The first rows, as they would be stored.
     records: list[Record] = field(default_factory=list)
-    labels: list[LabelValue] = field(default_factory=list)
-    sheets: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    new_questions: list[Definition] = field(default_factory=list)
     # Why the file cannot be imported with these options.
     problem: str = ""
 
+    @property
+    def columns(self) -> Columns | None:
+        return self.reading.columns
+
+    @property
+    def labels(self) -> list[LabelValue]:
+        meanings = self.reading.meanings
+        return [
+            LabelValue(value, meanings.values.rows[value], meanings.found[value])
+            for value in sorted(meanings.found)
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(without_flags, self.reading.notes.sentences()))
+
 
 def preview_upload(upload: Upload, options: Options) -> Preview:
-    with NamedTemporaryFile() as copy:
+    with TemporaryFile() as copy:
         upload.file.copy_to(copy)
-        return preview_file(Path(copy.name), upload.file.name, options)
+        return preview_file(upload.study, copy, upload.file.name, options)
 
 
-def preview_file(path: Path, name: str, options: Options) -> Preview:
-    """Checks the first rows. Labels are gathered from all rows, since a rare one may come last."""
-    preview, notes = Preview(), Notes()
-    values: Counter[str] = Counter()
+def preview_file(study: Study, file: IO[bytes], name: str, options: Options) -> Preview:
+    """Checks the first rows. Labels and answers come from all rows, since a rare one may be last."""
+    preview = Preview(Reading(options, Notes(), codebook_of(study), most_records=SHOWN_ROWS))
     try:
-        for file in table_files(path, name, notes):
-            with open_reader(file, options, notes) as reader:
-                describe_columns(preview, reader)
-                count_labels(reader, values)
-                preview.labels = label_values(values, options)
-                check_first_rows(preview, reader)
-    except SheetNeeded as need:
-        preview.sheets, preview.problem = need.sheets, str(need)
+        for record in preview.reading.records(file, name):
+            preview.records += [record] * (len(preview.records) < SHOWN_ROWS)
+    except NewQuestions as new:
+        preview.new_questions = new.questions
     except Refused as refusal:
-        preview.problem = str(refusal)
-    if unknown := [f'"{shortened(label.value)}"' for label in preview.labels if label.meaning is None]:
-        preview.problem = preview.problem or f"Say what these labels mean: {', '.join(unknown)}."
-    if not (preview.records or preview.problem):
-        preview.problem = "The file holds no posts."
-    preview.problem = without_flags(preview.problem)
-    preview.notes = notes.sentences()
+        preview.problem = without_flags(str(refusal).removeprefix(f"{name} cannot be read. "))
     return preview
-
-
-def describe_columns(preview: Preview, reader: RowReader) -> None:
-    if preview.columns:
-        return
-    preview.columns = reader.table.columns
-    preview.sheets = reader.table.sheets
-    preview.roles = reader.columns
-    preview.per_rater_columns = list(reader.layout.raters)
-    preview.cells = [[shown(row.get(name)) for name in preview.columns] for row in reader.sample[:3]]
-
-
-def shown(cell: object) -> str:
-    with suppress(Refused):
-        return shortened(as_text(cell))
-    return "…"
-
-
-def count_labels(reader: RowReader, values: Counter[str]) -> None:
-    """Leaves the reader with only its first rows."""
-    head = list(islice(reader.table.rows, SAMPLE_ROWS))
-    rest, reader.table.rows = reader.table.rows, iter(head)
-    if not ("label" in reader.columns or reader.layout.raters or "labels" in reader.table.columns):
-        return
-    for place, row in chain(head, rest):
-        try:
-            found = [value for value in map(label_value, reader.label_cells(row)) if value]
-        except Refused as refusal:
-            raise Refused(f"In {place}: {refusal}") from None
-        values.update(found)
-        if len(values) > MAX_LABEL_VALUES or any(len(value) > MAX_LABEL_LENGTH for value in found):
-            raise Refused(
-                "The label column holds too many different or long values. Choose another, or none."
-            )
-
-
-def label_values(values: Counter[str], options: Options) -> list[LabelValue]:
-    meanings = Meanings(options.meanings)
-    return [LabelValue(value, rows, meanings.guess(value)) for value, rows in sorted(values.items())]
-
-
-def check_first_rows(preview: Preview, reader: RowReader) -> None:
-    # The posts can be shown while the admin has yet to say what some labels mean.
-    reader.meanings = Meanings({label.value: label.meaning or NONE for label in preview.labels})
-    for record in records_of(reader):
-        if len(preview.records) < SHOWN_ROWS:
-            preview.records.append(record)

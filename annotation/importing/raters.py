@@ -1,11 +1,14 @@
 """The members that a file's raters become."""
 
 import unicodedata
+from collections.abc import Iterable
+
+from django.db.models import Exists, OuterRef
 
 from annotation.errors import Refused
 from annotation.importing.limits import MAX_RATERS
 from annotation.importing.records import Opinion
-from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, Member, Study
+from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, Decision, Label, Member, Study
 
 
 class Raters:
@@ -13,6 +16,7 @@ class Raters:
         self.study = study
         self.members = {member.name: member for member in study.members.all()}
         self.spellings = {folded(name): name for name in self.members if not self.account_id(name)}
+        self.groups = {folded(member.group): member.group for member in self.members.values()}
         # For each name, the accounts that have or once had it.
         self.bearers: dict[str, list[int]] = {}
         for member in self.members.values():
@@ -31,17 +35,28 @@ class Raters:
         return rater
 
     def id_for(self, opinion: Opinion, *, exactly: bool) -> int:
+        if (name := self.spelled(opinion, exactly)) not in self.members:
+            self.add([opinion], exactly=exactly)
+        return self.members[name].id
+
+    def spelled(self, opinion: Opinion, exactly: bool) -> str:
         """Unless `exactly`, "ANA" is the "Ana" of an earlier row."""
         name = self.name_for(opinion.rater)
-        if name not in self.members and not exactly:
-            name = self.spellings.get(folded(name), name)
-        if name not in self.members:
-            if len(self.members) >= MAX_RATERS:
-                raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
-            group = opinion.discipline[:MAX_GROUP_LENGTH] or NO_GROUP
-            self.members[name] = self.study.members.create(name=name, group=group)
-            self.spellings[folded(name)] = name
-        return self.members[name].id
+        return name if exactly or name in self.members else self.spellings.setdefault(folded(name), name)
+
+    def add(self, opinions: Iterable[Opinion], *, exactly: bool) -> None:
+        """All in one write, which thousands of raters need."""
+        new = {}
+        for opinion in opinions:
+            if (name := self.spelled(opinion, exactly)) not in self.members and name not in new:
+                group = " ".join(opinion.discipline.split())[:MAX_GROUP_LENGTH] or NO_GROUP
+                new[name] = Member(
+                    study=self.study, name=name, group=self.groups.setdefault(folded(group), group)
+                )
+        if len(self.members) + len(new) > MAX_RATERS:
+            raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
+        Member.objects.bulk_create(new.values())
+        self.members |= new
 
 
 def folded(name: str) -> str:
@@ -50,6 +65,8 @@ def folded(name: str) -> str:
 
 def remove_idle_raters(study: Study) -> None:
     """Remove raters from files who are left without a label or a decision."""
-    for rater in Member.objects.filter(study=study, user=None):
-        if not (rater.labels.exists() or rater.decisions.exists()):
-            rater.delete()
+    labels, decisions = (
+        Label.objects.filter(rater=OuterRef("id")),
+        Decision.objects.filter(reviewer=OuterRef("id")),
+    )
+    study.members.filter(~Exists(labels), ~Exists(decisions), user=None).delete()

@@ -1,159 +1,186 @@
 """Streaming a file's records, without touching the database."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO
 
+from annotation.codebook.book import Codebook
+from annotation.codebook.definition import Definition
 from annotation.errors import Refused
-from annotation.importing.cells import as_text
-from annotation.importing.columns import simplified
-from annotation.importing.formats import tools, tweets
-from annotation.importing.formats.delimited import read_delimited
-from annotation.importing.formats.json_rows import read_json
-from annotation.importing.formats.json_values import START
-from annotation.importing.formats.long_posts import LongPosts
-from annotation.importing.formats.sheets import read_parquet, read_workbook
+from annotation.importing.cells import shortened
+from annotation.importing.columns import Columns
+from annotation.importing.formats.json_values import json_values
 from annotation.importing.formats.table import Row, Table
-from annotation.importing.formats.text import open_text
-from annotation.importing.formats.unpacking import X_ARCHIVE_LONG_POSTS, Unpacker, first_bytes, is_workbook
+from annotation.importing.formats.text import undecodable
+from annotation.importing.formats.unpacking import (
+    REFERRED_TWEETS,
+    X_ARCHIVE_LONG_POSTS,
+    Unpacker,
+    refusing_damage,
+)
+from annotation.importing.layouts import x
+from annotation.importing.layouts.shapes import Source
 from annotation.importing.limits import MAX_COLUMNS, MAX_ROWS
-from annotation.importing.options import Options
-from annotation.importing.own_rows import OWN_COLUMNS, OwnRowReader
+from annotation.importing.meanings import Answering, Meanings
+from annotation.importing.options import MEANINGS, Options
+from annotation.importing.own_rows import OwnRowReader
 from annotation.importing.records import Notes, Record
 from annotation.importing.rows import RowReader
+from annotation.importing.tables import PlainRows, tables_in, text_and_opening
 
 __all__ = ["Options", "read_records"]
 
 SAMPLE_ROWS = 1000
-# By how the file starts.
-NOT_TABLES = {
-    ("```", "//"): "In line 1: a code fence or a comment comes before the data. Remove it.",
-    ("{\\rtf",): "It is formatted text (RTF). Save it as plain text.",
-    (
-        "<!doctype",
-        "<html",
-        "<table",
-        "<?xml",
-    ): "It is a web page or XML. Download the data itself, or save it as CSV.",
-    ("version https://git-lfs",): "It is only a pointer to a file in Git LFS. Download the file itself.",
-}
+SAMPLE_CHARACTERS = 10_000_000
 
 
-class TableFile(NamedTuple):
-    """A file that is already unpacked."""
+class NewQuestions(Refused):
+    """The file can be read once the codebook has these."""
 
-    path: Path
-    name: str
-    long_posts: LongPosts
+    def __init__(self, questions: list[Definition]) -> None:
+        super().__init__("The file answers questions that the codebook does not have.")
+        self.questions = questions
 
 
 def read_records(
     path: Path | str, name: str, options: Options | None = None, notes: Notes | None = None
 ) -> Iterator[Record]:
-    """In file order, with repeats and empty texts. Raises Refused, possibly after some records."""
-    options, notes = options or Options(), notes or Notes()
-    count = 0
-    for file in table_files(Path(path), name, notes):
-        try:
-            with open_reader(file, options, notes) as reader:
-                for record in records_of(reader, f" of {file.name}" if file.name not in name else ""):
-                    count += 1
-                    if count > MAX_ROWS:
-                        raise Refused(f"It has more than {MAX_ROWS:,} rows. Split it.")
-                    yield record
-        except Refused as refusal:
-            raise Refused(f"{file.name} cannot be read. {refusal}") from None
-    if not (count or options.every_row):
-        raise Refused(f"{name} holds no posts.")
+    with Path(path).open("rb") as file:
+        yield from Reading(options or Options(), notes or Notes(), Codebook()).records(file, name)
 
 
-def table_files(path: Path, name: str, notes: Notes) -> Iterator[TableFile]:
-    long_posts = LongPosts()
-    for unpacked, file_name in Unpacker(notes).files(path, name):
-        if unpacked != path and X_ARCHIVE_LONG_POSTS.search(file_name):
+class Reading:
+    """One pass over a file. What it has found stays here, for the preview."""
+
+    def __init__(
+        self, options: Options, notes: Notes, codebook: Codebook, most_records: int = MAX_ROWS
+    ) -> None:
+        self.options, self.notes, self.codebook, self.most_records = options, notes, codebook, most_records
+        self.meanings, self.answering = Meanings(options.meanings), Answering(codebook, options.answers)
+        self.source = Source(notes)
+        self.sheets: list[str] = []
+        self.columns: Columns | None = None
+        self.count = 0
+        self.described: list[str] = []
+        # From then on only the labels are read, so that every value can be asked about at once.
+        self.skimming = False
+
+    def records(self, file: IO[bytes], name: str) -> Iterator[Record]:
+        """In file order, with repeats and empty texts. Raises Refused, possibly after some records."""
+        unpacker = Unpacker(file.seek(0, os.SEEK_END), self.notes)
+        for member, member_name in unpacker.files(file, name):
+            self.source.member = member_name * unpacker.is_archive
             try:
-                with open_text(unpacked, Options(encoding="utf_8"), notes) as file:
-                    long_posts.read(file)
+                with refusing_damage("It"):
+                    yield from self.records_of_file(member)
             except Refused as refusal:
-                raise Refused(f"{file_name} cannot be read. {refusal}") from None
-        else:
-            yield TableFile(unpacked, file_name, long_posts)
+                raise Refused(f"{member_name} cannot be read. {refusal}") from None
+        if not (self.count or self.options.every_row):
+            raise Refused(
+                f"{name} is empty or holds no posts. {self.columns.problem() if self.columns else ''}".strip()
+            )
+        if unclear := self.unclear():
+            raise Refused(unclear)
+        if questions := self.answering.new_questions():
+            raise NewQuestions(questions)
+        meant = [
+            f'"{shortened(value)}" is {MEANINGS[str(meaning)].lower()} ({self.meanings.values.rows[value]:,})'
+            for value, meaning in self.meanings.found.items()
+        ]
+        self.notes.columns += [f"Labels: {', '.join(meant)}."] * bool(meant)
 
+    def unclear(self) -> str:
+        return f"{self.meanings.unclear()} {self.answering.unclear()}".strip()
 
-def records_of(reader: RowReader, of_file: str = "") -> Iterator[Record]:
-    table = reader.table
-    if not table.columns:
-        return
-    reader.check_columns()
-    known = set(table.columns)
-    for place, row in table.rows:
-        if not table.is_csv and not row.keys() <= known:
-            add_columns(table, [row])
-            known.update(row)
-            reader.sample = [*reader.sample[:SAMPLE_ROWS], row]
-            reader.adopt_columns()
-            reader.check_columns()
+    def records_of_file(self, file: IO[bytes]) -> Iterator[Record]:
         try:
-            record = reader.record(row, place + of_file)
-        except Refused as refusal:
-            raise Refused(f"In {place}: {refusal}") from None
-        yield record
+            if X_ARCHIVE_LONG_POSTS.search(self.source.member) or REFERRED_TWEETS.search(self.source.member):
+                for _, value in json_values(*text_and_opening(file, Options(encoding="utf_8"), self.notes)):
+                    x.remember(value, self.source)
+                return
+            for table in tables_in(file, self.options, self.notes, self.sheets):
+                yield from self.records_of_table(table)
+        except UnicodeDecodeError as error:
+            raise undecodable(error) from None
 
-
-@contextmanager
-def open_reader(file: TableFile, options: Options, notes: Notes) -> Iterator[RowReader]:
-    with open_table(file.path, options, notes) as table:
-        head = list(islice(table.rows, SAMPLE_ROWS))
-        columns = set(table.columns).union(*(row for _, row in head))
-        table.rows = file.long_posts.completed(in_plain_terms(chain(head, table.rows), columns, file.name))
-        head = list(islice(table.rows, SAMPLE_ROWS))
+    def records_of_table(self, table: Table) -> Iterator[Record]:
+        plain = PlainRows(table, self.source, self.options)
+        rows = iter(plain)
+        head: list[tuple[str, Row]] = []
+        try:
+            head.extend(first_rows(rows))
+        except Refused:
+            # A wrong header says more than the uneven rows that follow from it.
+            if table.columns:
+                self.accept(
+                    self.reader_for(plain, [row for _, row in head] or [dict.fromkeys(table.columns)]).columns
+                )
+            raise
+        of_table = "".join(f" of {name}" for name in (table.sheet, self.source.member) if name)
+        if not head:
+            self.notes.add("Tables without any row were left out", of_table.removeprefix(" of "))
+            return
         sample = [row for _, row in head]
-        # A program's columns may have been renamed.
-        table.columns = [] if sample else table.columns
-        add_columns(table, sample)
-        table.rows = chain(head, table.rows)
-        reader = OwnRowReader if OWN_COLUMNS.issubset(table.columns) else RowReader
-        yield reader(table, sample, options, notes)
+        reader = self.reader_for(plain, sample)
+        if self.source.member and not ("text" in reader.roles or reader.has_labels):
+            self.notes.add("Files without a text column were left out", self.source.member)
+            return
+        self.accept(reader.columns)
+        known = set(reader.columns.names)
+        for place, row in chain(head, rows):
+            if not (table.columns and not plain.layout.rows) and not row.keys() <= known:
+                known.update(row)
+                reader = self.reader_for(plain, sample := [*sample[: SAMPLE_ROWS + MAX_COLUMNS], row])
+                self.accept(reader.columns, again=True)
+            self.count += 1
+            if self.count % SAMPLE_ROWS == 0:
+                self.check_progress()
+                if self.skimming and not reader.has_labels:
+                    return
+            try:
+                if not self.skimming:
+                    yield reader.record(row, place + of_table)
+                elif reader.has_labels:
+                    reader.add_labels(Record(text="unread", place=place + of_table), row)
+            except Refused as refusal:
+                raise Refused(f"In {place}{f' of {table.sheet}' * bool(table.sheet)}: {refusal}") from None
+
+    def check_progress(self) -> None:
+        if self.count > MAX_ROWS:
+            raise Refused(f"It has more than {MAX_ROWS:,} rows. Split it.")
+        self.skimming = (
+            self.skimming
+            or self.most_records < self.count
+            or bool(self.unclear() or self.answering.new_questions())
+        )
+
+    def reader_for(self, plain: PlainRows, sample: list[Row]) -> RowReader:
+        names = list(dict.fromkeys(chain(*sample)))
+        if len(names) > MAX_COLUMNS:
+            raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
+        columns = Columns(names, sample, plain.layout, self.options, self.codebook)
+        if not (self.columns and "text" in self.columns.roles) or columns.problem():
+            self.columns = columns
+        reader = OwnRowReader if plain.layout is plain.own else RowReader
+        return reader(columns, self.meanings, self.answering, self.notes)
+
+    def accept(self, columns: Columns, again: bool = False) -> None:
+        if problem := columns.problem():
+            raise Refused(problem)
+        for note in columns.notes:
+            self.notes.add(note)
+        if again:
+            self.notes.columns = [line for line in self.notes.columns if line not in self.described]
+        self.described = [line for line in columns.describe() if line not in self.notes.columns]
+        self.notes.columns += self.described
 
 
-@contextmanager
-def open_table(path: Path, options: Options, notes: Notes) -> Iterator[Table]:
-    """The content decides the format, since names are often wrong."""
-    if is_workbook(path):
-        yield read_workbook(path, options, notes)
-    elif first_bytes(path).startswith(b"PAR1"):
-        yield read_parquet(path)
-    else:
-        with open_text(path, options, notes) as file:
-            start = file.tell()
-            opening = file.read(4096)
-            file.seek(start)
-            for starts, problem in NOT_TABLES.items():
-                if opening.lower().startswith(starts):
-                    raise Refused(problem)
-            yield read_json(file, notes) if START.match(opening) else read_delimited(file, options)
-
-
-def add_columns(table: Table, rows: list[Row]) -> None:
-    table.columns = list(dict.fromkeys(chain(table.columns, *rows)))
-    if len(table.columns) > MAX_COLUMNS:
-        raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
-    try:
-        as_text("".join(table.columns))
-    except Refused as refusal:
-        raise Refused(f"In a column's name: {refusal}") from None
-
-
-def in_plain_terms(
-    rows: Iterator[tuple[str, Row]], columns: set[str], name: str
-) -> Iterator[tuple[str, Row]]:
-    """Undo the habits of programs that are known by their columns."""
-    if {"twarcversion", "referencedtweetsretweetedid"} & {simplified(column[:100]) for column in columns}:
-        return ((place, tweets.twarc_csv_row(row)) for place, row in rows)
-    if {"annotation_id", "lead_time"} <= columns:
-        return ((place, tools.label_studio_flat_row(row)) for place, row in rows)
-    if {"id", "text", "label", "Comments"} <= columns:
-        return ((place, tools.doccano_row(row, name)) for place, row in rows)
-    return rows
+def first_rows(rows: Iterator[tuple[str, Row]]) -> Iterator[tuple[str, Row]]:
+    characters = 0
+    for count, (place, row) in enumerate(rows, start=1):
+        yield place, row
+        characters += sum(len(cell) for cell in row.values() if isinstance(cell, str))
+        if count == SAMPLE_ROWS or characters > SAMPLE_CHARACTERS:
+            return

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotation.bulk import refresh_statistics
 from annotation.errors import Refused
+from annotation.importing.options import without_flags
 from annotation.importing.records import Notes, Record
 from annotation.importing.removing import clear_leftovers, highest_id
 from annotation.importing.staging import Stage
@@ -48,8 +49,10 @@ def store(
     )
     stage = Stage(job, study, notes or Notes(), keep_first)
     try:
-        for chunk in chunks_of(records, stage):
-            stage.add(chunk)
+        with stage.parents:
+            for chunk in chunks_of(records, stage):
+                stage.add(chunk)
+            stage.parents.make_contexts(stage.report)
     except Refused:
         clear_leftovers(job)
         raise
@@ -64,13 +67,13 @@ def chunks_of(records: Iterable[Record], stage: Stage) -> Iterator[list[Record]]
     chunk: list[Record] = []
     rows = characters = 0
     for record in records:
-        if not (record.text.strip() or record.erased):
+        if not (record.text.strip() or record.erased or record.labels_only):
             stage.counts["skipped"] += 1
             stage.notes.add("Rows without text were skipped", record.place)
             continue
         chunk.append(record)
         rows += 1 + len(record.labels)
-        characters += len(record.text)
+        characters += len(record.text) + len(record.context)
         if rows >= CHUNK_ROWS or characters >= CHUNK_CHARACTERS:
             yield chunk
             chunk, rows, characters = [], 0, 0
@@ -80,7 +83,14 @@ def chunks_of(records: Iterable[Record], stage: Stage) -> Iterator[list[Record]]
 
 def publish(stage: Stage, entry: Import) -> None:
     counts = {name: stage.counts[name] for name in COUNTS}
-    entry.summary = {**counts, "summary": describe(counts), "notes": stage.notes.sentences()}
+    worded = without_flags if entry.created_by else str
+    entry.summary = {
+        **counts,
+        "summary": describe(counts),
+        "notes": list(map(worded, stage.notes.sentences())),
+        "columns": list(map(worded, stage.notes.columns)),
+        "fields": list(stage.field_names),
+    }
     entry.labelled_posts = list(stage.for_earlier_posts.imported_labels)
     entry.erased_count = stage.counts["erased"]
     added = Post.objects.filter(study=entry.study, status__in=Status.values, id__gt=entry.after_post_id)
@@ -91,7 +101,8 @@ def publish(stage: Stage, entry: Import) -> None:
         stage.for_earlier_posts.write(study, stage.started_at)
         study.last_post_id = entry.last_post_id
         study.post_count += counts["added"]
-        study.save(update_fields=["last_post_id", "post_count"])
+        study.field_names = list(dict.fromkeys([*study.field_names, *stage.field_names]))
+        study.save(update_fields=["last_post_id", "post_count", "field_names"])
         entry.last_label_id = highest_id(Label.objects.all())
         entry.last_decision_id = highest_id(Decision.objects.all())
         entry.save()

@@ -61,7 +61,10 @@ def withdraw(job: Job, entry: Import) -> None:
     else:
         delete_posts(posts)
     study.post_count -= entry.summary["added"]
-    study.save(update_fields=["last_post_id", "post_count"])
+    others = study.imports.filter(undone_at=None).exclude(id=entry.id).values_list("summary", flat=True)
+    gone = set(entry.summary.get("fields", ())).difference(*(other.get("fields", ()) for other in others))
+    study.field_names = [name for name in study.field_names if name not in gone]
+    study.save(update_fields=["last_post_id", "post_count", "field_names"])
     entry.undone_at = timezone.now()
     entry.save(update_fields=["undone_at"])
     removed = counted(entry.summary["added"], "post")

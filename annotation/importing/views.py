@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import study_page
 from annotation.importing import actions
-from annotation.importing.forms import OptionsForm, UploadForm
+from annotation.importing.forms import OptionsForm, UploadForm, options_in
 from annotation.importing.preview import preview_upload
 from annotation.importing.undoing import obstacle_to_undo, start_undo
 from annotation.models import Job, Member, Role
@@ -43,15 +43,17 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         # The Back button leads here after an import.
         messages.info(request, "That file is no longer waiting to be imported.")
         return redirect("import", member.study_id)
-    form = OptionsForm(request.POST)
-    options = form.options()
+    attempt = None if request.method == "POST" else actions.refused_attempt(upload)
+    options = actions.options_of(attempt) if attempt else options_in(request.POST)
     found = preview_upload(upload, options)
-    if "start" in request.POST and not (found.problem or form.errors):
+    if "start" in request.POST and not found.problem:
         with refusal_as_message(request):
             actions.start_import(upload=upload, options=options, by=member)
         return redirect("import", member.study_id)
-    form.offer(found)
-    return page(request, member, "importing/preview.html", upload=upload, form=form, preview=found)
+    form, problem = OptionsForm(options, found), found.problem or (attempt and attempt.error)
+    return page(
+        request, member, "importing/preview.html", upload=upload, form=form, preview=found, problem=problem
+    )
 
 
 @require_POST

@@ -49,11 +49,6 @@ def import_rows(study, rows, name="posts.csv"):
     upload = upload_file(study=study, stream=io.BytesIO(content), name=name, size=len(content))
     run_to_end(start_import(upload=upload, options=Options(), by=None))
     study.refresh_from_db()
-    if "place" in rows[0]:
-        for row in rows:
-            Post.objects.filter(source_id=row["id"]).update(fields={"place": row["place"]})
-        study.field_names = ["place"]
-        study.save()
 
 
 def sample(study, **aim):

@@ -221,7 +221,6 @@ def test_a_sample_that_cannot_be_written_makes_no_round(study, posts):
     assert not study.rounds.exists()
 
 
-@pytest.mark.xfail(reason="The importer does not take the guard off yet.")
 @pytest.mark.parametrize("with_ids", [True, False])
 def test_a_samples_text_cannot_run_as_a_formula_and_still_comes_back(admin, study, with_ids):
     rows = [{"id": f"p{number}" * with_ids, "text": f"@user =1+{number} Hostile"} for number in range(40)]

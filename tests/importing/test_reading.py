@@ -21,6 +21,7 @@ from tests.importing.helpers import SAMPLES, read_content, zipped
 TABLE = 'id,text\n1,"Café, olé"\n2,Señora\n'
 POSTS = [("1", "Café, olé"), ("2", "Señora")]
 OBJECTS = [{"id": int(number), "text": text} for number, text in POSTS]
+ITEMS = json_values.ijson.items
 with_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 
 
@@ -96,11 +97,8 @@ BAD_FILES = {
     "row 2: a quote is not closed": 'id,text\n1,"open\n2,"b"\n',
     "row 2: there are 3 cells": "id,text\n1,one, two\n",
     "row 3: only 1 of the 2 cells": "id,text\n1,one\ntwo\n",
-    "line 2: there is a NUL": "text\nA post with one stray\0 byte in it\n",
-    "line 1: there is a NUL": '{"text": "a\\u0000"}',
-    "line 2: there is half of a character": '{"text": "a"}\n{"text": "cut \\ud83d"}',
     "line 2: the JSON is broken": '{"text": "a"}\n{"text": "b',
-    "list never ends": '[{"text": "a"},',
+    "broken or cut short .parse error": '[{"text": "a"},',
     "nested too deeply": '{"text": "a", "x": ' + "[" * 100_000,
     "a list or an object": '{"id": 1, "text": ["a"]}',
     "limit is 100,000": "text\n" + "a" * 100_001,
@@ -113,11 +111,9 @@ BAD_FILES = {
     "is not text": b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n",
     "first row is already a post": "Good morning\nGood night\n",
     "Several sheets": workbook(One=[["text"], ["a"]], Two=[["text"], ["b"]]),
-    "row 2: a cell shows the error #NAME": workbook(One=[["text"], ["#NAME?"]]),
     'column "coding" looks like labels': "text,coding\na,xeno\nb,not xenophobic\n",
     'label "-1"': "text,label\na,-1\n",
     "could be 02 January 2024 or 01 February 2024": "text,date\na,01/02/2024\n",
-    "damaged, cut off or in another set": ("text\n" + "é\n" * 50_000).encode() + b"\xe9 \n",
 }
 
 
@@ -127,10 +123,31 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(read, cause):
         read(BAD_FILES[cause])
 
 
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("text\nA\0 post\nNext" + " word" * 50, {}),
+        ('[\n{"text": "A post\\ud83d", "score": NaN},\n{"text": "Next\\ud83d\\ude00"}]', {}),
+        ('[\n{"text": "\\ude00A post"},\n{"text": "Next"}]', {}),
+        (b"text\nA post\xc3\nNext \xc3\xa9\n", {"encoding": "utf_8"}),
+    ],
+)
+def test_a_damaged_character_costs_only_itself(read, notes, content, options):
+    first, second = read(content, **options)
+    assert (first.text, second.text[:4]) == ("A post", "Next")
+    assert [note[:30] for note in notes.sentences()] == ["1 post had a damaged character"]
+
+
+def test_an_error_or_a_long_cell_costs_only_itself(read, notes):
+    assert pairs(read(workbook(One=[["id", "text", "n"], [1, "a", "#DIV/0!"]]))) == [("1", "a")]
+    assert read(f"text,html,place\na,{'x' * 200_000},north\n")[0].fields == {"place": "north"}
+    assert [note[:18] for note in notes.sentences()] == ["1 cell showed an e", "1 cell was too lon"]
+
+
 def test_unpacking_stops_at_its_limit(read, monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "ALWAYS_UNPACKED_BYTES", 1000)
     with pytest.raises(Refused, match="unpacks to more"):
-        read(gzip.compress(b"text\n" * 1000))
+        read(gzip.compress(b"text\n" * 100_000))
 
 
 def test_a_stray_far_cell_cannot_exhaust_memory(read):
@@ -205,7 +222,14 @@ def test_a_label_that_first_appears_late_in_json_is_kept(read):
     [
         *("2021-06-27T15:00:00Z", "2021-06-27 17:00+0200", "2021/06/27 15:00", "27.06.2021 15:00"),
         *("6/27/2021 3:00 PM", "6/27/21 15:00", "27 June 2021 15:00", "Jun 27, 2021, 3:00 PM"),
-        *("Sun, 27 Jun 2021 17:00:00 GMT+2", "27-Jun-2021 15:00", "1624806000", "1624806000000"),
+        *(
+            "Sun, 27 Jun 2021 17:00:00 GMT+2",
+            "27-Jun-2021 15:00",
+            "1624806000",
+            "44374.625",
+            "2021-06-27 11:00:00 EDT",
+            "1624806000000",
+        ),
         "2021-06-27 15:00:00 UTC",
     ],
 )
@@ -213,7 +237,7 @@ def test_unambiguous_dates_agree(read, written):
     assert read(f"text\tdate\na\t{written}\n")[0].posted_at == datetime(2021, 6, 27, 15, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("written", ["June 2021", "yesterday", "31/02/2021", "44374", "27 June 2021 3pm XYZ"])
+@pytest.mark.parametrize("written", ["June 2021", "yesterday", "31/02/2021", "2021", "27 June 2021 3pm XYZ"])
 def test_an_unreadable_date_is_refused(read, written):
     with pytest.raises(Refused, match="row 2: the date"):
         read(f"text,date\na,{written}\n")
@@ -271,7 +295,7 @@ def test_any_table_that_was_written_properly_is_read_back(read, texts, separator
 @with_one_folder
 @given(st.lists(post_texts, min_size=1, max_size=6), st.integers(8, 60), st.sampled_from([None, 1]))
 def test_json_is_read_whole_wherever_its_blocks_end(read, monkeypatch, texts, block, indent):
-    monkeypatch.setattr(json_values, "BLOCK_LENGTH", block)
+    monkeypatch.setattr(json_values.ijson, "items", partial(ITEMS, buf_size=block))
     content = json.dumps([{"text": text, "n": -1.5e10, "ok": False} for text in texts], indent=indent)
     assert [record.text for record in read(content)] == texts
 

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -57,9 +58,9 @@ def test_an_archive_without_usable_long_posts_is_read(tmp_path, long_posts):
     assert texts_in(tmp_path, [tweet(1, "Wait…")], long_posts) == ["Wait…"]
 
 
-def test_the_preview_shows_the_whole_text(tmp_path):
-    (tmp_path / "x.zip").write_bytes(archive([tweet(1, CUT)], [long_post(OPENING + "the end")]))
-    preview = preview_file(tmp_path / "x.zip", "x.zip", Options())
+def test_the_preview_shows_the_whole_text(study):
+    file = io.BytesIO(archive([tweet(1, CUT)], [long_post(OPENING + "the end")]))
+    preview = preview_file(study, file, "x.zip", Options())
     assert [record.text for record in preview.records] == [OPENING + "the end"]
 
 

@@ -14,8 +14,7 @@ from annotation.importing.options import (
     ENCODINGS,
     MEANINGS,
     NONE,
-    Options,
-    meanings_in,
+    options_from,
 )
 from annotation.models import Study
 from annotation.studies.actions import create_study, lock_study
@@ -33,28 +32,46 @@ def column_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.argument("file", type=click.Path(path_type=Path))
 @study_option
 @column_options
-@click.option("--per-rater-column", multiple=True, metavar="NAME", help="One rater's labels. Repeatable.")
+@click.option(
+    "--per-rater-column",
+    "per_rater_columns",
+    multiple=True,
+    metavar="NAME",
+    help="One rater's labels. Repeatable.",
+)
 @click.option(
     "--means", multiple=True, metavar="VALUE=MEANING", help=f"One of {', '.join(MEANINGS)}. Repeatable."
 )
+@click.option(
+    "--keep-column", "keep_columns", multiple=True, metavar="NAME", help="Keep it as a field. Repeatable."
+)
+@click.option(
+    "--drop-column", "drop_columns", multiple=True, metavar="NAME", help="Leave it out. Repeatable."
+)
+@click.option(
+    "--question-column",
+    "question_columns",
+    multiple=True,
+    metavar="NAME[=QUESTION]",
+    help="It answers a question, which joins the codebook if it is new. Repeatable.",
+)
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="QUESTION:VALUE=OPTION",
+    help="For a value that is no option.",
+)
 @click.option("--date-order", type=click.Choice(list(DATE_ORDERS)), help="For dates such as 01/02/2024.")
-@click.option("--sheet", metavar="NAME", help="The workbook's sheet.")
+@click.option("--sheet", multiple=True, metavar="NAME", help="The workbook's sheet. Repeatable.")
 @click.option("--encoding", type=click.Choice(list(ENCODINGS)), help="The file's character set.")
 @click.option("--no-header", is_flag=True, help='The first row is a post. Columns are "column 1" and so on.')
 @click.option("--plain-quotes", is_flag=True, help="Quotation marks are part of the text.")
 @click.option("--keep-first", is_flag=True, help="Where rows contradict each other, keep the first.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
-def command(
-    file: Path,
-    study_name: str,
-    per_rater_column: tuple[str, ...],
-    means: tuple[str, ...],
-    as_json: bool,
-    **choices: Any,
-) -> None:
+def command(file: Path, study_name: str, as_json: bool, **choices: Any) -> None:
     """Add a file's posts and labels to a study, which is created if needed."""
-    given = {name: value for name, value in choices.items() if value}
-    options = Options(per_rater_columns=list(per_rater_column), meanings=meanings_in(means), **given)
+    options = options_from(**choices)
     # There may be no worker to do it.
     discard_stale_uploads()
     with file.open("rb") as stream:
@@ -67,7 +84,11 @@ def command(
             if not existing:
                 delete_if_unused(study)
             raise
-    click.echo(json.dumps(summary) if as_json else "\n".join([summary["summary"], *summary["notes"]]))
+    click.echo(
+        json.dumps(summary)
+        if as_json
+        else "\n".join([summary["summary"], *summary["notes"], *summary["columns"]])
+    )
 
 
 @transaction.atomic

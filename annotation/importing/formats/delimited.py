@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -13,20 +14,35 @@ from annotation.importing.options import Options
 
 SEPARATORS = "\t;,|"
 # Never in a line, so that the whole line is one cell.
-NO_SEPARATOR = "\0"
+NO_SEPARATOR = "\uffff"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 NUMBERED_ROW = re.compile(r"\n\d+\t")
 PLAIN_QUOTES = "If quotation marks in this file are just part of the text, say so (--plain-quotes)."
+# R's write.table quotes every heading, numbers the rows under no heading, and escapes with a backslash.
+R_HEADER = re.compile(r'"[^"]+"(?:([ \t,;])"[^"]+")*\r?\n')
+R_ESCAPE = re.compile(r'\\"[^",;\t|\r\n]')
+
+csv.field_size_limit(MAX_ITEM_LENGTH)
 
 
-def read_delimited(file: TextIO, options: Options) -> Table:
+def read_delimited(file: TextIO, opening: str, options: Options) -> Table:
     lines = checked_lines(file)
+    if (from_r := R_HEADER.match(opening)) and R_ESCAPE.search(opening):
+        lines = (line.replace('\\"', '""') for line in lines)
     head = list(islice(lines, HEADER_ROWS))
     if head and (stated := SEPARATOR_LINE.fullmatch(head[0])):
         head[0] = "\n"
         dialect: dict[str, Any] = {"delimiter": stated[1]}
     else:
-        dialect = find_dialect(head, options)
+        dialect = {"delimiter": from_r[1]} if from_r and from_r[1] else find_dialect(head, options)
+    if from_r and len(head) > 1 and (numbered := re.match(r'"\d+"([ \t,;])', head[1])):
+        header, first, *_ = [*loosely_parsed(head, numbered[1]), []]
+        if (
+            len(first) == len(header) + 1
+            and not head[1].rstrip("\r\n").endswith(",")
+            and not options.no_header
+        ):
+            head[0], dialect = numbered[1] + head[0], {"delimiter": numbered[1]}
     if options.plain_quotes:
         dialect["quoting"] = csv.QUOTE_NONE
     grid = parse(chain(head, lines), dialect)
@@ -39,11 +55,6 @@ def checked_lines(file: TextIO) -> Iterator[str]:
     number, first_line = 0, ""
     while line := file.readline(MAX_ITEM_LENGTH):
         number += 1
-        if "\0" in line:
-            raise Refused(
-                f"In line {number}: there is a NUL character. The file is damaged, is not text, "
-                "or needs its character set chosen (--encoding)."
-            )
         if len(line) == MAX_ITEM_LENGTH:
             raise Refused(f"In line {number}: there are more than {MAX_ITEM_LENGTH:,} characters.")
         first_line = first_line or line
@@ -55,40 +66,35 @@ def checked_lines(file: TextIO) -> Iterator[str]:
 
 
 def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
-    """The separator under which a header appears or, failing that, all rows are equally wide."""
-    grids = {separator: loosely_parsed(head, separator) for separator in SEPARATORS}
-    positions = {
-        separator: position
+    """A line of known headings shows the separator best, since posts are full of commas."""
+    grids = (
+        {} if options.no_header else {separator: loosely_parsed(head, separator) for separator in SEPARATORS}
+    )
+    headers = [
+        (len(grid[position]) == 1, position, -len(grid[position]), separator)
         for separator, grid in grids.items()
-        if not options.no_header and (position := header_position(grid, options)) is not None
-    }
-    headers = {separator: grids[separator][position] for separator, position in positions.items()}
-    if wide := [separator for separator, header in headers.items() if len(header) > 1]:
-        separator = min(wide, key=lambda separator: (positions[separator], -len(headers[separator])))
-        spaced = all(name.startswith(" ") for name in headers[separator][1:])
-        return {"delimiter": separator, "skipinitialspace": spaced}
+        if (position := header_position(grid, options)) is not None
+    ]
     if headers:
-        return {"delimiter": NO_SEPARATOR}
-    even = [separator for separator, grid in grids.items() if is_even(grid)]
-    if not even and not options.no_header:
-        even = [separator for separator, grid in grids.items() if grid and len(grid[0]) > 1]
-    return {"delimiter": even[0] if even else NO_SEPARATOR}
+        is_alone, position, _, separator = min(headers)
+        spaced = all(name.startswith(" ") for name in grids[separator][position][1:])
+        return (
+            {"delimiter": NO_SEPARATOR} if is_alone else {"delimiter": separator, "skipinitialspace": spaced}
+        )
+    for sample in (head, head[: not options.no_header]):
+        with suppress(csv.Error):
+            return {
+                "delimiter": csv.Sniffer().sniff("".join(line[:500] for line in sample), SEPARATORS).delimiter
+            }
+    return {"delimiter": NO_SEPARATOR}
 
 
 def loosely_parsed(lines: list[str], separator: str) -> list[list[str]]:
-    shortened = (line[:MAX_TEXT_LENGTH] for line in lines)
     rows: list[list[str]] = []
-    try:
-        rows.extend(csv.reader(shortened, delimiter=separator))
-    except csv.Error:
-        return rows  # The strict reading will name the row.
+    # The strict reading will name the row.
+    with suppress(csv.Error):
+        rows.extend(csv.reader((line[:MAX_TEXT_LENGTH] for line in lines), delimiter=separator))
     return rows
-
-
-def is_even(grid: list[list[str]]) -> bool:
-    # The sample may end inside its last row.
-    widths = {len(cells) for cells in (grid[:-1] if len(grid) > 10 else grid) if cells}
-    return len(widths) == 1 and widths != {1}
 
 
 def parse(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[NumberedCells]:
@@ -98,9 +104,7 @@ def parse(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[NumberedCel
         for number, cells in enumerate(csv.reader(lines, strict=True, **dialect), start=1):
             yield number, cells
     except csv.Error as error:
-        if "field limit" in str(error):
-            cause = f"a quote is never closed, or a cell has more than {MAX_TEXT_LENGTH:,} characters."
-        elif "end of data" in str(error):
+        if "field limit" in str(error) or "end of data" in str(error):
             cause = f"a quote is never closed. {PLAIN_QUOTES}"
         else:
             cause = f"a quote is not closed, or is followed by more text. {PLAIN_QUOTES}"

@@ -1,113 +1,102 @@
-"""Finding the posts in JSON values, whichever program wrote them."""
+"""Finding the posts in JSON values, and laying each out as a row with dotted column names."""
 
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import Any
 
 from annotation.errors import Refused
-from annotation.importing.columns import find_column
-from annotation.importing.formats import tools, toots, tweets
-from annotation.importing.formats.json_values import JsonValues
-from annotation.importing.formats.table import Row, Table
-from annotation.importing.records import Notes
+from annotation.exporting.columns import is_own
+from annotation.importing.formats.table import Row
+from annotation.importing.layouts.known import layout_of
+from annotation.importing.layouts.shapes import objects_in, without_row_number
+from annotation.importing.limits import MAX_DEPTH
+from annotation.importing.names import find_column
+
+# Of a list of objects, so many become columns: `media.0.url` and so on.
+ITEMS_SPREAD = 5
 
 
-def read_json(file: TextIO, notes: Notes) -> Table:
-    return Table([], placed_rows(file, notes))
-
-
-def placed_rows(file: TextIO, notes: Notes) -> Iterator[tuple[str, Row]]:
-    count = 0
-    for line, value in JsonValues(file):
-        if isinstance(value, dict) and value and value.keys() <= tweets.NOTICE_KEYS:
-            notes.add("Notices from X that hold no post were skipped", f"line {line}")
-            continue
-        for row in rows_in(value, line):
-            count += 1
-            yield f"line {line}" if line == count else f"line {line}, post {count}", row
-
-
-def rows_in(value: Any, line: int) -> Iterator[Row]:
+def posts_in(value: Any, text_column: str, is_whole_file: bool = False) -> Iterator[Row]:
     if isinstance(value, str) and value.startswith('{"'):
         # Scripts often encode a post that was JSON already.
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
     if isinstance(value, str):
         yield {"text": value}
+    elif isinstance(value, list) and not any(isinstance(item, list) for item in value):
+        for item in value:
+            yield from posts_in(item, text_column)
     elif not isinstance(value, dict):
-        raise Refused(f'In line {line}: each post should be a JSON object, such as {{"text": "…"}}.')
-    elif "noteTweet" in value:
-        raise Refused("It holds only the text of long posts. Zip it together with tweets.js.")
-    elif tools.is_label_studio_task(value):
-        yield tools.label_studio_row(value)
-    elif tools.is_prodigy_task(value):
-        yield tools.prodigy_row(value)
-    elif tweets.is_page(value):
-        yield from tweets.page_rows(value)
-    elif len(value) == 1 and isinstance(value.get("tweet"), dict):
-        yield tweets.tweet_row(value["tweet"], {})
-    elif tweets.is_tweet(value) and "__twarc.version" not in value:
-        yield tweets.tweet_row(value, {})
-    elif toots.is_status(value):
-        yield toots.status_row(value)
-    elif isinstance(value.get("text"), str):
-        yield flattened(value)
+        raise Refused('Each post should be a JSON object, such as {"text": "…"}.')
+    elif isinstance(value.get(text_column or "text"), str) or is_known(value) or is_own(value):
+        yield value
     else:
-        yield from wrapped_rows(value, line)
+        yield from wrapped_posts(value, text_column, is_whole_file)
 
 
-def wrapped_rows(value: Row, line: int) -> Iterator[Row]:
+def wrapped_posts(value: Row, text_column: str, is_whole_file: bool) -> Iterator[Row]:
     """An object that may hold the posts rather than be one."""
-    text_column = find_column("text", list(value))
-    text = value[text_column] if text_column else None
-    if isinstance(text, dict) and all(isinstance(column, dict) for column in value.values()):
+    texts = value.get(find_column("text", list(value), text_column) or "")
+    if (
+        isinstance(texts, dict)
+        and all(isinstance(column, dict) for column in value.values())
+        and "0" in texts
+    ):
         # pandas writes one object for each column unless told otherwise.
-        for index in text:
-            yield {name: column.get(index) for name, column in value.items()}
-    elif isinstance(text, list) and is_columns(value, text):
-        yield from column_rows(value, line)
-    elif value and all(key.isdecimal() and isinstance(item, dict) for key, item in value.items()):
+        yield from ({name: column.get(index) for name, column in value.items()} for index in texts)
+    elif (
+        isinstance(texts, list)
+        and all(isinstance(column, list) for column in value.values())
+        and not objects_in(texts)
+    ):
+        if len(set(map(len, value.values()))) > 1:
+            raise Refused("The columns' lists differ in length.")
+        yield from (dict(zip(value, cells, strict=True)) for cells in zip(*value.values(), strict=True))
+    elif value and all(
+        any(map(str.isdecimal, key)) and isinstance(item, dict) for key, item in value.items()
+    ):
         # Each post is under its id or its row number.
-        for key, item in value.items():
-            row = tweets.tweet_row(item, {}) if tweets.is_tweet(item) else flattened(item)
-            yield tools.without_row_number({"id": key}) | row
+        yield from (without_row_number({"id": key}) | item for key, item in value.items())
     elif isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(str, value["columns"]))
-        for cells in value["data"]:
-            yield dict(zip(names, cells if isinstance(cells, list) else [], strict=False))
+        yield from (
+            dict(zip(names, cells, strict=False)) for cells in value["data"] if isinstance(cells, list)
+        )
     else:
-        yield from listed_rows(value, text, line)
+        lists = [] if isinstance(texts, str) or text_column in flattened(value) else list(lists_in(value))
+        of_posts = [items for items in lists if is_known(items[0]) or has_text(items[0], text_column)]
+        if is_whole_file and lists and not of_posts:
+            of_posts = [max(lists, key=len)]
+        yield from [item for items in of_posts for item in items] or [value]
 
 
-def listed_rows(value: Row, text: Any, line: int) -> Iterator[Row]:
-    """The posts in the object's lists or, failing that, the object itself."""
-    lists = [items for items in value.values() if isinstance(items, list) and tweets.objects_in(items[:1])]
-    of_posts = [items for items in lists if find_column("text", list(items[0]))]
-    if isinstance(text, str) or not of_posts:
-        yield flattened(value)
-        return
-    for items in of_posts:
-        for item in items:
-            yield from rows_in(item, line)
+def is_known(item: Row) -> bool:
+    return (layout := layout_of(item)) is not None and bool(layout.name)
 
 
-def is_columns(value: Row, texts: list[Any]) -> bool:
-    """One list for each column, unlike a single post whose text was split into a list of words."""
-    return all(isinstance(column, list) for column in value.values()) and not tweets.objects_in(texts[:1])
+def lists_in(value: Row, depth: int = 0) -> Iterator[list[Row]]:
+    for inner in value.values():
+        if isinstance(inner, dict) and depth < MAX_DEPTH:
+            yield from lists_in(inner, depth + 1)
+        elif isinstance(inner, list) and (objects := objects_in(inner)):
+            yield objects
 
 
-def column_rows(columns: Row, line: int) -> Iterator[Row]:
-    if len({len(column) for column in columns.values()}) > 1:
-        raise Refused(f"In line {line}: the columns' lists differ in length.")
-    for cells in zip(*columns.values(), strict=True):
-        yield dict(zip(columns, cells, strict=True))
+def has_text(item: Row, text_column: str) -> bool:
+    names = list(flattened(item))
+    return text_column in names or bool(find_column("text", [name.rpartition(".")[2] for name in names]))
 
 
-def flattened(item: Row) -> Row:
-    """Fields one level down become columns too, such as "user.name"."""
-    row = dict(item)
+def flattened(item: Row, prefix: str = "", depth: int = 0) -> Row:
+    if depth > MAX_DEPTH:
+        raise Refused("The JSON is nested too deeply.")
+    row = {}
     for name, value in item.items():
-        if isinstance(value, dict):
-            row.update({f"{name}.{key}": inner for key, inner in value.items()})
+        if type(value) is list and value and isinstance(value[0], dict | list):
+            value = dict(enumerate(value[:ITEMS_SPREAD]))
+        if type(value) is dict:
+            row.update(flattened(value, f"{prefix}{name}.", depth + 1))
+        else:
+            row[f"{prefix}{name}"] = value
     return row

@@ -1,81 +1,108 @@
-"""Streaming JSON in all its layouts: one list, one value a line, or values one after another.
+"""The values in a JSON file, one at a time: a value on each line, the items of a list, or pages of posts."""
 
-The standard decoder is used since it keeps long ids whole and leaves damaged characters for us to refuse.
-"""
-
+import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, chain
 from typing import Any, TextIO
 
+import ijson
+
 from annotation.errors import Refused
-from annotation.importing.limits import MAX_ITEM_LENGTH
+from annotation.importing.limits import MAX_DEPTH, MAX_ITEM_LENGTH
 
-BLOCK_LENGTH = 256 * 1024
 # X's archive wraps its list in an assignment.
-START = re.compile(r'\s*(window\.YTD\.[\w.]+\s*=\s*)?(?=\{\s*["}]|\[\s*[{\["\]]|"\{\\")')
-GAP = re.compile(r"[\s,;\ufeff]*")
+START = re.compile(r'\s*(?:window\.YTD\.[\w.]+\s*=\s*)?(?=\{\s*["}]|\[\s*[{\["\]]|"\{\\")')
+# What Python writes and JSON does not allow: half of an emoji, and NaN. Other escapes are passed over.
+NOT_JSON = re.compile(
+    r'\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|(\\u[dD][89a-fA-F]..)|(?<=[^\\]":) ?(NaN|-?Infinity)'
+)
+DECODER = json.JSONDecoder(strict=False)
+TOO_LARGE = f"one JSON value has more than {MAX_ITEM_LENGTH:,} characters. Save one post to a line."
 
 
-class JsonValues:
-    """Iterates over (line number, value). An outermost list gives its items one by one."""
+def json_values(file: TextIO, opening: str) -> Iterator[tuple[str, Any]]:
+    """Each with its line, where it has one of its own. `opening` is the start of what is left to read."""
+    skipped = START.match(opening)
+    opening = opening[len(file.read(skipped.end() if skipped else 0)) :]
+    try:
+        DECODER.decode(opening.partition("\n")[0].rstrip(",;\r "))
+    except (ValueError, RecursionError):
+        return (("", value) for value in streamed(file, opening))
+    return by_line(file)
 
+
+def by_line(file: TextIO) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_ITEM_LENGTH), ""), start=1):
+        try:
+            if content := line.strip(",;\ufeff\x1a \t\r\n"):
+                yield f"line {number}", DECODER.decode(content)
+        except (ValueError, RecursionError) as error:
+            problem = (
+                f"the JSON is broken, cut short or nested too deeply ({getattr(error, 'msg', 'no more')})."
+            )
+            raise Refused(
+                f"In line {number}: {TOO_LARGE if len(line) == MAX_ITEM_LENGTH else problem}"
+            ) from None
+
+
+def streamed(file: TextIO, opening: str) -> Iterator[Any]:
+    prefix, around = list_of_posts(opening)
+    source, count = Mended(file), 0
+    try:
+        for count, value in enumerate(ijson.items(source, prefix, multiple_values=True), start=1):  # noqa: B007
+            source.since_a_value = 0
+            # Telegram's messages need their chat's id.
+            yield around | {"messages": [value]} if prefix == "messages.item" else value
+    except (ijson.JSONError, ArithmeticError, SystemError) as error:
+        cause = " ".join(str(error).replace("(right here)", "").split()).strip(" -^")[:150]
+        raise Refused(f"After {count:,} values, the JSON is broken or cut short ({cause}).") from None
+
+
+def list_of_posts(opening: str) -> tuple[str, dict[str, Any]]:
+    """Where to stream from. An object too large to hold gives its fullest list, with the values around it."""
+    if opening.startswith("["):
+        return "item", {}
+    starts: Counter[str] = Counter()
+    around = {}
+    with suppress(ijson.JSONError, ArithmeticError, SystemError):
+        for prefix, event, value in ijson.parse(Mended(io.StringIO(opening))):
+            if (prefix, event) == ("", "end_map"):
+                return "", {}
+            if event == "start_map" and prefix.endswith(".item") and prefix.count(".item") == 1:
+                starts[prefix] += 1
+            elif event in ("string", "number") and "." not in prefix:
+                around[prefix] = value
+    return next(chain(dict(starts.most_common(1)), [""])), around
+
+
+class Mended:
     def __init__(self, file: TextIO) -> None:
         self.file = file
-        self.decoder = json.JSONDecoder(strict=False)
-        self.text = file.read(BLOCK_LENGTH)
-        self.position = 0
-        self.line = 1
-        if start := START.match(self.text):
-            self.advance(start.end())
+        self.since_a_value = self.depth = self.quotes = 0
 
-    def __iter__(self) -> Iterator[tuple[int, Any]]:
-        in_list = False
-        while character := self.next_character():
-            if character == ("]" if in_list else "["):
-                in_list = not in_list
-                self.advance(self.position + 1)
-            else:
-                yield self.line, self.next_value()
-        if in_list:
-            raise Refused(f"In line {self.line}: the JSON list never ends, so the file is cut short.")
+    def read(self, size: int) -> bytes:
+        # To the end of a line, or at least to a comma, so that nothing to mend is cut in two.
+        text = self.file.read(size)
+        while text and not text.endswith((",", "\n")) and len(text) < 2**20 and (more := self.file.read(1)):
+            text += more
+        self.since_a_value += len(text)
+        if self.since_a_value > MAX_ITEM_LENGTH:
+            raise Refused(f"In it, {TOO_LARGE}")
+        self.check_depth(text)
+        # Half of an emoji becomes a NUL, which is then dropped and counted like any other.
+        return NOT_JSON.sub(lambda odd: r"\u0000" if odd[1] else "null" if odd[2] else odd[0], text).encode(
+            errors="ignore"
+        )
 
-    def next_character(self) -> str:
-        while True:
-            if gap := GAP.match(self.text, self.position):
-                self.advance(gap.end())
-            if self.position < len(self.text) or not self.read_more():
-                return self.text[self.position : self.position + 1]
-
-    def next_value(self) -> Any:
-        while True:
-            try:
-                value, end = self.decoder.raw_decode(self.text, self.position)
-            except json.JSONDecodeError as error:
-                # A value that merely runs past what has been read fails near the end, or in an open string.
-                unfinished = error.pos > len(self.text) - 20 or error.msg.startswith("Unterminated")
-                if not (unfinished and self.read_more()):
-                    line = self.line + self.text.count("\n", self.position, error.pos)
-                    raise Refused(f"In line {line}: the JSON is broken or cut short ({error.msg}).") from None
-            except (RecursionError, ValueError):
-                problem = "the JSON is nested too deeply, or holds a number with thousands of digits"
-                raise Refused(f"In line {self.line}: {problem}.") from None
-            else:
-                self.advance(end)
-                return value
-
-    def advance(self, position: int) -> None:
-        self.line += self.text.count("\n", self.position, position)
-        self.position = position
-
-    def read_more(self) -> bool:
-        unread = len(self.text) - self.position
-        if unread >= MAX_ITEM_LENGTH:
-            raise Refused(
-                f"In line {self.line}: one JSON value has more than {MAX_ITEM_LENGTH:,} characters. "
-                "Save the posts as a list, or one to a line."
-            )
-        more = self.file.read(max(BLOCK_LENGTH, unread))
-        if more:
-            self.text, self.position = self.text[self.position :] + more, 0
-        return bool(more)
+    def check_depth(self, text: str) -> None:
+        """ijson's memory grows with the square of the depth."""
+        pieces = re.sub(r"\\.", "", text).split('"')
+        brackets = re.findall(r"[][{}]", "".join(pieces[self.quotes % 2 :: 2]))
+        depths = list(accumulate((1 if bracket in "[{" else -1 for bracket in brackets), initial=self.depth))
+        self.depth, self.quotes = depths[-1], self.quotes + len(pieces) - 1
+        if max(depths) > MAX_DEPTH:
+            raise Refused(f"The JSON is nested too deeply, past {MAX_DEPTH} levels.")

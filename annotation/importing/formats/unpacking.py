@@ -10,28 +10,50 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from tempfile import NamedTemporaryFile
+from pathlib import PurePosixPath
+from tempfile import TemporaryFile
 from typing import IO, Any
 
+import zstandard
+
 from annotation.errors import Refused
-from annotation.importing.limits import MAX_ARCHIVE_NESTING, MAX_UNPACKED_BYTES
+from annotation.importing.limits import (
+    ALWAYS_UNPACKED_BYTES,
+    MAX_ARCHIVE_NESTING,
+    MAX_PACKING_RATIO,
+    MAX_UNPACKED_BYTES,
+)
 from annotation.importing.records import Notes
 
-OPENERS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    # Reddit's dumps need the largest window.
+    rb"\(\xb5/\xfd": lambda file: zstandard.ZstdDecompressor(max_window_size=2**31).stream_reader(
+        file, read_across_frames=True, closefd=False
+    ),
 }
 DATA_SUFFIXES = {
-    *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".js", ".parquet"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz"),
+    *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".js", ".parquet", ".sav", ".dta"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz"),
 }
 LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 DOCUMENTATION = re.compile(r"(^|/)(readme|licen[cs]e)[^/]*$", re.IGNORECASE)
 X_ARCHIVE_POSTS = re.compile(r"(^|/)tweets?(-part\d+)?\.js$")
 X_ARCHIVE_LONG_POSTS = re.compile(r"(^|/)note-tweet(-part\d+)?\.js$")
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+# academictwitteR keeps the tweets that data_N.json refers to in users_N.json.
+REFERRED_TWEETS = re.compile(r"(^|/)users_(\d*\.json)$")
+DAMAGE = (
+    EOFError,
+    OSError,
+    ValueError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zstandard.ZstdError,
+)
 
 
 @contextmanager
@@ -47,67 +69,76 @@ def refusing_damage(name: str) -> Iterator[None]:
         raise Refused(f"{name} has a password or an unusual kind of packing. Unpack it first.") from None
 
 
-def first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(512)
+def first_bytes(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    start = file.read(512)
+    file.seek(0)
+    return start
 
 
-def is_workbook(path: Path) -> bool:
-    start = first_bytes(path)
+def is_workbook(file: IO[bytes]) -> bool:
+    start = first_bytes(file)
     if not start.startswith(b"PK\x03\x04"):
         return start.startswith(b"\xd0\xcf\x11\xe0")
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(file) as archive:
         return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist())
 
 
 class Unpacker:
-    def __init__(self, notes: Notes) -> None:
+    def __init__(self, packed_bytes: int, notes: Notes) -> None:
         self.notes = notes
-        self.unpacked_bytes = 0
+        self.room = self.limit = min(
+            max(packed_bytes * MAX_PACKING_RATIO, ALWAYS_UNPACKED_BYTES), MAX_UNPACKED_BYTES
+        )
+        self.is_archive = False
 
-    def files(self, path: Path, name: str, depth: int = 0) -> Iterator[tuple[Path, str]]:
-        """Each file and its name. An unpacked file lasts until the next is asked for."""
+    def files(self, file: IO[bytes], name: str, depth: int = 0) -> Iterator[tuple[IO[bytes], str]]:
+        """Each file and its name. An unpacked one lasts until the next is asked for."""
         with refusing_damage(name):
-            members = self.members(path, name)
+            members = self.members(file, name)
             if members is None:
-                yield path, name
+                file.seek(0)
+                yield file, name
                 return
             if depth == MAX_ARCHIVE_NESTING:
                 raise Refused(f"Archives are packed inside each other more than {depth} deep.")
             for stream, member_name in members:
-                # Our own name for it, so that a name in an archive never decides where anything is written.
-                with stream, NamedTemporaryFile() as copy:
-                    self.copy(stream, copy)
-                    yield from self.files(Path(copy.name), member_name, depth + 1)
+                with stream, TemporaryFile() as copy:
+                    while block := stream.read(2**20):
+                        self.check_size(len(block))
+                        self.room -= copy.write(block)
+                    yield from self.files(copy, member_name, depth + 1)
 
-    def members(self, path: Path, name: str) -> Iterator[tuple[IO[bytes], str]] | None:
-        start = first_bytes(path)
+    def members(self, file: IO[bytes], name: str) -> Iterator[tuple[IO[bytes], str]] | None:
+        start = first_bytes(file)
         if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return None if is_workbook(path) else self.zip_members(path)
+            return None if is_workbook(file) else self.zip_members(file)
         if start[257:262] == b"ustar" and b"\0" in start:
-            return self.tar_members(path)
-        # The fourth byte of bzip2 is its block size.
-        start = re.sub(rb"^BZh\d", b"BZh9", start)
+            return self.tar_members(file)
         for signature, opener in OPENERS.items():
-            if start.startswith(signature):
-                return iter([(opener(path), re.sub(r"(?i)\.(gz|bz2|xz)$", "", name))])
+            if re.match(signature, start):
+                return iter([(opener(file), re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", name))])
         return None
 
-    def zip_members(self, path: Path) -> Iterator[tuple[IO[bytes], str]]:
-        with zipfile.ZipFile(path) as archive:
+    def zip_members(self, file: IO[bytes]) -> Iterator[tuple[IO[bytes], str]]:
+        with zipfile.ZipFile(file) as archive:
             names = self.wanted([member.filename for member in archive.infolist() if not member.is_dir()])
             self.check_size(sum(archive.getinfo(name).file_size for name in names))
             for name in names:
                 yield archive.open(name), name
 
-    def tar_members(self, path: Path) -> Iterator[tuple[IO[bytes], str]]:
-        with tarfile.open(path, "r:", errors="replace") as archive:
+    def tar_members(self, file: IO[bytes]) -> Iterator[tuple[IO[bytes], str]]:
+        with tarfile.open(fileobj=file, mode="r:", errors="replace") as archive:
             for name in self.wanted([member.name for member in archive if member.isfile()]):
                 if stream := archive.extractfile(name):
                     yield stream, name
 
     def wanted(self, names: list[str]) -> list[str]:
-        names = sorted(name for name in names if not LITTER.search(name))
+        self.is_archive = True
+        names = [name for name in names if not LITTER.search(name)]
+        names.sort(
+            key=lambda name: (REFERRED_TWEETS.sub(r"\1data_\2", name), not REFERRED_TWEETS.search(name))
+        )
         # X's archive also holds private messages and much else, which must stay out.
         if posts := [name for name in names if X_ARCHIVE_POSTS.search(name)]:
             return [name for name in names if X_ARCHIVE_LONG_POSTS.search(name)] + posts
@@ -121,12 +152,8 @@ class Unpacker:
             raise Refused("The archive holds no CSV, Excel, JSON or Parquet file.")
         return wanted
 
-    def copy(self, stream: IO[bytes], copy: IO[bytes]) -> None:
-        while block := stream.read(1024 * 1024):
-            self.check_size(len(block))
-            self.unpacked_bytes += copy.write(block)
-        copy.flush()
-
     def check_size(self, more_bytes: int) -> None:
-        if self.unpacked_bytes + more_bytes > MAX_UNPACKED_BYTES:
-            raise Refused(f"The file unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB. Split it.")
+        if more_bytes > self.room:
+            raise Refused(
+                f"The file unpacks to more than {self.limit >> 20:,} MB. Unpack it yourself, and split it."
+            )

@@ -1,0 +1,1 @@
+"""The files of known platforms and tools."""

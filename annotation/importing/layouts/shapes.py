@@ -1,0 +1,49 @@
+"""Looking into JSON that may have any shape."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.importing.formats.table import Row
+from annotation.importing.records import Notes
+
+# A tool's own ids start at 1 in every project, so they say nothing about a post.
+ROW_NUMBER_DIGITS = 9
+
+
+@dataclass
+class Source:
+    """What a layout may need beyond one item."""
+
+    notes: Notes
+    place: str = ""
+    # The file's name, if it is one of several in an archive.
+    member: str = ""
+    # From files beside this one: tweets that others refer to by id, and long posts by their second.
+    tweets: dict[str, Row] = field(default_factory=dict)
+    long_posts: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def inner(item: Any, *paths: str) -> Any:
+    """The first value that is there, at the end of one of these dotted paths."""
+    for path in paths:
+        value = item
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value not in (None, ""):
+            return value
+    return None
+
+
+def objects_in(value: Any) -> list[Row]:
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+
+
+def without(item: Row, names: str) -> Row:
+    gone = names.split()
+    return {name: value for name, value in item.items() if name not in gone}
+
+
+def without_row_number(row: Row) -> Row:
+    number = str(row.get("id"))
+    return without(row, "id") if number.isdecimal() and len(number) <= ROW_NUMBER_DIGITS else row

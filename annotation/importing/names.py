@@ -1,0 +1,68 @@
+"""What the name of a column suggests."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+# Simplified, and best first.
+USUAL_NAMES = {
+    "text": "fulltext text tweettext posttext tweet rawcontent content post body message commenttext "
+    "sentence texto texte tweets posts texts comment",
+    "id": "tweetid idstr statusid postid sourceid commentid messageid textid id",
+    "label": "label finallabel goldlabel class labels xenophobic isxenophobic xenophobia xeno annotation "
+    "choice etiqueta clase",
+    "rater": "annotator rater annotatorid raterid annotatorname ratername coder coderid expert labeller "
+    "labeler workerid",
+    "context": "context parenttext parentbody quotedtext replytotext inreplytotext contexto",
+    "date": "createdat postedat date datetime timestamp created createdutc postcreated published fecha",
+    "language": "language lang idioma",
+    "platform": "platform",
+}
+# These mean something only beside a rater.
+RATERS_NAMES = {
+    "group": "discipline ratergroup annotatorgroup group grupo",
+    "note": "note",
+    "verdict": "finallabel goldlabel",
+}
+# A word in the name of a column that tells who wrote the post.
+AUTHOR = re.compile(
+    r"\b(user(name|id)?s?|author(id|name)?s?|autor|usuario|screen ?name|handle|account|owner|sender|from|"
+    r"creator|poster|profile|avatar|bio|nick(name)?|e ?mail|phone|mentions?|mentioned|facebook id|posted by|"
+    r"(first|last|full|real|display|page|sur) ?name(?<!place full name))\b|^(name|nombre)$"
+)
+
+
+@lru_cache(maxsize=4096)
+def simplified(name: str) -> str:
+    return "".join(filter(str.isalnum, name[:100].casefold()))
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def names_an_author(name: str) -> bool:
+    return bool(AUTHOR.search(re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()))
+
+
+def usual_columns(role: str, columns: Sequence[str], inside: str = "") -> list[str]:
+    """Best first. With `inside`, such as "data.", they are the columns of that nested object."""
+    ranks = {name: rank for rank, name in enumerate((USUAL_NAMES | RATERS_NAMES)[role].split())}
+    # A repeated heading has its position after it.
+    names = {
+        column: simplified(re.sub(r" \(\d+\)$", "", column.removeprefix(inside)))
+        for column in columns
+        if column.startswith(inside)
+    }
+    return sorted(
+        (column for column in names if names[column] in ranks), key=lambda column: ranks[names[column]]
+    )
+
+
+def find_column(role: str, columns: Sequence[str], chosen: str = "") -> str | None:
+    if not chosen:
+        return next(iter(usual_columns(role, columns)), None)
+    for spell in (str, simplified, lambda name: simplified(last_part(name))):
+        if found := [column for column in columns if spell(column) in (chosen, simplified(chosen) or None)]:
+            return chosen if chosen in found else found[0]
+    return None
