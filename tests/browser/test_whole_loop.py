@@ -62,7 +62,8 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
     )
 
     unlabelled = write_posts(tmp_path / "posts.csv")
-    go_to(admin, "Import")
+    go_to(admin, "Posts")
+    admin.get_by_role("link", name="Import", exact=True).click()
     admin.get_by_label("File with posts").set_input_files(tmp_path / "posts.csv")
     admin.get_by_role("button", name="Upload and preview").click()
     admin.get_by_role("button", name="Import", exact=True).click()
