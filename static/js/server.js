@@ -11,7 +11,8 @@ export let signedIn = "";
 export const STOPS = ["other-person", "no-role", "closed"];
 
 function note(found) {
-  if (found === trouble) return;
+  // Losing the connection does not undo what the server has said.
+  if (found === trouble || (found === "offline" && STOPS.includes(trouble))) return;
   trouble = found;
   events.dispatchEvent(new Event("trouble"));
 }

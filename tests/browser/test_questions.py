@@ -69,7 +69,7 @@ def test_three_experts_and_a_reviewer_reach_findings(
     page = new_page(site_url)
     sign_in(page, "admin")
     page.goto(reverse("findings", args=[study.id]) + "?question=target")
-    expect(page.get_by_role("row", name="Muslims")).to_contain_text("100")
+    expect(page.get_by_role("row", name="Muslims")).to_contain_text("50.0%")
 
 
 def test_a_label_and_its_answers_wait_and_are_undone_as_one(site_url, new_page, book, study, admin, expert):

@@ -40,6 +40,7 @@ def furnish(study):
         by=admin,
         questions=[{"name": "tone", "kind": "single", "options": ["calm", "angry"], "when": "xenophobic"}],
     )
+    study.batches.filter(round__number=1).update(calibration=True)
     run_to_end(start_release(study=study, by=admin))
     with (
         patch("modeling.site.experiments.CELLS", [Cell("inter", "knn"), Cell("bow", "knn")]),
