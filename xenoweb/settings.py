@@ -105,6 +105,7 @@ TEMPLATES = [
             "builtins": [
                 "annotation.templatetags.design",
                 "annotation.codebook.tags",
+                "annotation.agreement.tags",
                 "annotation.review.tags",
                 "django.contrib.humanize.templatetags.humanize",
             ],
