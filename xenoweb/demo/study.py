@@ -1,5 +1,6 @@
 import csv
-from pathlib import Path
+import io
+from contextlib import suppress
 from random import Random
 from uuid import uuid4
 
@@ -10,11 +11,14 @@ from django.db.models import Q
 
 from annotation.batches.actions import create_batches
 from annotation.batches.plan import Plan
+from annotation.codebook.actions import add_questions
 from annotation.errors import Refused
+from annotation.findings.asking import Aim
+from annotation.findings.measuring import create_measuring_round
 from annotation.importing.actions import start_import, upload_file
-from annotation.importing.options import NONE, Options
+from annotation.importing.options import Options
 from annotation.labelling.actions import save_label
-from annotation.models import Choice, Member, Study, Verdict
+from annotation.models import Batch, Choice, Member, Study, Verdict
 from annotation.people.members import active_members, add_member, experts_of
 from annotation.review.actions import USUAL_REASONS, decide
 from annotation.review.queues import posts_to_review
@@ -22,11 +26,11 @@ from annotation.studies.actions import create_study, guidelines_of, revise_guide
 from modeling.site.training import request_training
 from xenoweb.commands import finish
 from xenoweb.demo.accounts import ACCOUNTS, new_password
+from xenoweb.demo.story import QUESTIONS, STORY, answers_for, read_posts
 
 NAME = "Demo (model-written)"
 NOTICE = "**This is a demo. A language model wrote its posts, and its first labels are simulated.**"
-POSTS = Path(__file__).with_name("posts.csv")
-SHARE_LABELLED = 0.7
+FIRST_ROUND, MEASURING_ROUND, MEASURING_DONE = 190, 120, 0.4
 GUESS_RATE = 0.06
 
 
@@ -38,17 +42,26 @@ def set_up_demo() -> str:
     study = demos.first() or found_study()
     if not study.post_count:
         click.echo("Adding the demo study…", err=True)
-        with POSTS.open("rb") as stream:
-            upload = upload_file(study=study, stream=stream, name=POSTS.name, size=POSTS.stat().st_size)
-        finish(start_import(upload=upload, options=Options(label_column=NONE), by=None))
+        rows = [["id", "text", "date", "place"]]
+        rows += [[post[name] for name in rows[0]] for post in read_posts().values()]
+        file = io.StringIO()
+        csv.writer(file).writerows(rows)
+        content = file.getvalue().encode()
+        upload = upload_file(study=study, stream=io.BytesIO(content), name="posts.csv", size=len(content))
+        finish(start_import(upload=upload, options=Options(), by=None))
         study.refresh_from_db()
     if not study.batches.exists():
-        simulate_work(study)
+        simulate_first_round(study)
     if not study.model_version:
         try:
             finish(request_training(study=study, by=None))
         except Refused as refusal:
             click.echo(f"The demo has no model yet. {refusal}", err=True)
+        study.refresh_from_db()
+    if study.rounds.count() == 1:
+        # The demo of release 0.1.0 has handed out every post.
+        with suppress(Refused):
+            simulate_measuring_round(study)
 
     accounts = active_members(study).filter(user__username__in=ACCOUNTS).order_by("id")
     lines = [f"  {member.user.username:<15}{new_password(member.user)}" for member in accounts if member.user]
@@ -66,35 +79,48 @@ def found_study() -> Study:
         user, _ = User.objects.get_or_create(username=username, defaults={"first_name": name})
         add_member(study=study, user=user, roles=roles, group=group)
     revise_guidelines(
-        by=account(study, "demo-admin"), text=f"{NOTICE}\n\n{guidelines_of(study).text}", based_on=1
+        by=account(study, "demo-admin"), text=f"{NOTICE} {STORY}\n\n{guidelines_of(study).text}", based_on=1
     )
+    add_questions(study=study, by=account(study, "demo-admin"), questions=QUESTIONS)
     study.refresh_from_db()
     return study
 
 
 @transaction.atomic
-def simulate_work(study: Study) -> None:
-    """Leave the study half done, so that every role finds something to do."""
-    rng = Random(0)
-    with POSTS.open(encoding="utf-8", newline="") as file:
-        intended = {row["id"]: row["label"] for row in csv.DictReader(file)}
-    experts = list(experts_of(study))
-    plan = Plan(experts=experts, posts=study.post_count, batches_each=2, shared_percent=40)
-    create_batches(by=account(study, "demo-admin"), plan=plan, seed=0)
-    for expert in experts:
-        work = list(expert.assignments.order_by("id").values_list("post", "post__source_id"))
-        for post_id, source_id in work[: round(len(work) * SHARE_LABELLED)]:
-            guess = rng.choice([*Verdict.values, Choice.UNSURE.value])
-            value = guess if rng.random() < GUESS_RATE else intended[source_id]
-            save_label(expert=expert, post_id=post_id, value=value, key=uuid4(), seconds=rng.uniform(3, 15))
+def simulate_first_round(study: Study) -> None:
+    """Some disputes and second passes are left, so that a reviewer finds something to do."""
+    plan = Plan(experts=list(experts_of(study)), posts=FIRST_ROUND, batches_each=1, shared_percent=40)
+    simulate_labels(create_batches(by=account(study, "demo-admin"), plan=plan, seed=0), share=1)
+    reviewer, intended = account(study, "demo-reviewer"), read_posts()
+    for queue in ("second-pass", "disputes"):
+        waiting = list(posts_to_review(reviewer, queue))
+        for post in waiting[: len(waiting) // 2]:
+            value = intended[post.source_id or ""]["label"]
+            usual = next(reason for reason, verdict in USUAL_REASONS.items() if verdict == value)
+            verdict = {"value": value, "answers": answers_for(post.text, value)}
+            reason = "" if value == post.label else str(usual)
+            decide(reviewer=reviewer, post_id=post.id, revision=post.revision, reason=reason, **verdict)
 
-    reviewer = account(study, "demo-reviewer")
-    second_pass = list(posts_to_review(reviewer, "second-pass"))
-    for post in second_pass[: len(second_pass) * 2 // 3]:
-        value = intended[post.source_id or ""]
-        usual = next(reason for reason, verdict in USUAL_REASONS.items() if verdict == value)
-        reason = "" if value == post.label else usual
-        decide(reviewer=reviewer, post_id=post.id, value=value, revision=post.revision, reason=reason)
+
+@transaction.atomic
+def simulate_measuring_round(study: Study) -> None:
+    """It is left unfinished, so that every expert finds something to do."""
+    plan = Plan(experts=list(experts_of(study)), posts=MEASURING_ROUND, batches_each=1, shared_percent=20)
+    aim = Aim(by="month", posts=MEASURING_ROUND)
+    simulate_labels(
+        create_measuring_round(by=account(study, "demo-admin"), aim=aim, plan=plan, seed=0), MEASURING_DONE
+    )
+
+
+def simulate_labels(batches: list[Batch], share: float) -> None:
+    rng, intended = Random(0), read_posts()
+    for batch in batches:
+        work = list(batch.assignments.order_by("id").values_list("post", "post__source_id"))
+        for post_id, source_id in work[: round(len(work) * share)]:
+            post, guess = intended[source_id or ""], rng.choice([*Verdict.values, Choice.UNSURE.value])
+            value = guess if rng.random() < GUESS_RATE else post["label"]
+            details = {"answers": answers_for(post["text"], value), "seconds": rng.uniform(3, 15)}
+            save_label(expert=batch.expert, post_id=post_id, value=value, key=uuid4(), **details)
 
 
 def account(study: Study, username: str) -> Member:
