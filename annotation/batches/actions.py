@@ -7,11 +7,11 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotation.batches.gold import choose_gold
 from annotation.batches.plan import Choice, Plan
-from annotation.batches.progress import handed_out, skipped_by, waiting_in_batches
+from annotation.batches.progress import barred_from, handed_out, skipped_by
 from annotation.bulk import insert_rows
 from annotation.errors import Conflict, Refused
 from annotation.log import log_action
-from annotation.models import Assignment, Batch, Draw, Member, Post, Round, Status, Study
+from annotation.models import Assignment, Batch, Draw, Member, Round, Status, Study
 from annotation.studies.actions import lock_study
 from annotation.words import counted
 
@@ -30,36 +30,20 @@ def deal_round(*, by: Member, plan: Plan, choice: Choice, seed: int | None = Non
     study, rng = by.study, Random(seed)
     posts = [post_id for post_id, _, _ in choice.draws]
     rng.shuffle(posts)
-    batches: list[Batch] = []
-    assignments = []
-    for expert, contents in plan.arrange(posts, rng, skipped_by(study)).items():
-        gold = choose_gold(expert, plan.gold_each * len(contents), rng) if plan.gold_each else []
-        for index, post_ids in enumerate(contents):
-            items = [(post_id, "") for post_id in post_ids] + gold[index :: len(contents)]
+    contents = []
+    for expert, hand in plan.arrange(posts, rng, skipped_by(study)).items():
+        gold = choose_gold(expert, plan.gold_each * len(hand), rng) if plan.gold_each else []
+        for index, post_ids in enumerate(hand):
+            items = [(post_id, "") for post_id in post_ids] + gold[index :: len(hand)]
             rng.shuffle(items)
-            assignments.append(items)
-            batches.append(
-                Batch(
-                    study=study,
-                    expert=expert,
-                    calibration=plan.calibration,
-                    assisted=plan.assisted,
-                    due=plan.due,
-                )
-            )
+            options = {"calibration": plan.calibration, "assisted": plan.assisted, "due": plan.due}
+            contents.append((Batch(study=study, round=choice.round, expert=expert, **options), items))
 
     # Everything slow is done, so labelling waits only for the inserts.
     with transaction.atomic():
         entry = save_round(choice)
-        for number, (batch, items) in enumerate(
-            zip(batches, assignments, strict=True), last_batch_number(study)
-        ):
-            batch.round, batch.number = entry, number + 1
-            fill(batch, items)
-        log_action(
-            study, by, f"Made round {entry.number}: batches {batches[0].number} to {batches[-1].number}"
-        )
-    return batches
+        log_action(study, by, f"Made round {entry.number}: {number_and_fill(contents)}")
+    return [batch for batch, _ in contents]
 
 
 def save_round(choice: Choice) -> Round:
@@ -79,41 +63,64 @@ def require_latest_round(study: Study, number: int) -> None:
         raise Conflict(f"Round {latest} was made in the meantime. Look at its batches before you make more.")
 
 
-def fill(batch: Batch, items: Sequence[tuple[int, str]]) -> None:
-    """Save a new batch. An item is a post's id and its gold label, which is empty for most."""
-    batch.save()
-    withdrawn = dict(batch.expert.assignments.filter(state=WITHDRAWN).values_list("post", "id"))
-    Assignment.objects.filter(id__in=[withdrawn[item[0]] for item in items if item[0] in withdrawn]).delete()
-    insert_rows(
-        Assignment,
-        ["batch", "expert", "state", "post", "gold_label"],
-        [(batch.id, batch.expert_id, PENDING.value, *item) for item in items],
-    )
+def require_latest_batch(study: Study, number: int) -> None:
+    if (latest := last_batch_number(study)) != number:
+        raise Conflict(f"Batch {latest} was made in the meantime. Look at it before you make more.")
+
+
+def number_and_fill(contents: Sequence[tuple[Batch, Sequence[tuple[int, str]]]], question: int = 0) -> str:
+    """Save new batches, under the study's lock. Returns their numbers in words.
+
+    An item is a post's id and its gold label, which is empty for most.
+    """
+    first = last_batch_number(contents[0][0].study) + 1
+    for number, (batch, items) in enumerate(contents, first):
+        batch.number = number
+        batch.save()
+        earlier = batch.expert.assignments.filter(state=WITHDRAWN, question=question)
+        withdrawn = dict(earlier.values_list("post", "id"))
+        Assignment.objects.filter(id__in=[withdrawn[post] for post, _ in items if post in withdrawn]).delete()
+        insert_rows(
+            Assignment,
+            ["batch", "expert", "state", "question", "post", "gold_label"],
+            [(batch.id, batch.expert_id, PENDING.value, question, *item) for item in items],
+        )
+    return f"batches {first} to {number}" if number > first else f"batch {first}"
+
+
+def question_of(batch: Batch) -> int:
+    """The id of the one question that it is for, or 0."""
+    return batch.assignments.values_list("question", flat=True).first() or 0
 
 
 @transaction.atomic
 def reassign(*, batch: Batch, expert: Member, by: Member) -> Batch:
     """Give another expert what is unfinished in a batch, skipped posts included, as a new batch."""
     study = lock_study(by.study)
-    same_post = handed_out().filter(post=OuterRef("post"))
-    abandoned = Q(
-        state=Assignment.State.SKIPPED, post__status=Status.UNLABELLED, post__erased=False
-    ) & ~Exists(same_post.filter(state=PENDING))
+    question = question_of(batch)
+    same_post = handed_out().filter(post=OuterRef("post"), question=question)
+    taken_over = Exists(same_post.exclude(state=Assignment.State.SKIPPED))
+    abandoned = Q(state=Assignment.State.SKIPPED, post__erased=False) & ~taken_over
+    if not question:
+        abandoned &= Q(post__status=Status.UNLABELLED)
     movable = batch.assignments.filter(Q(state=PENDING) | abandoned, ~Exists(same_post.filter(expert=expert)))
+    if question:
+        barred = barred_from(study, question)
+        asked = batch.assignments.values_list("post", flat=True)
+        movable = movable.exclude(post__in=[post for post in asked if expert.id in barred[post]])
     items = list(movable.order_by("id").values_list("post", "gold_label"))
     if not items:
         raise Refused(f"Batch {batch.number} has no unfinished post that is new to {expert.name}.")
     movable.filter(state=PENDING).update(state=WITHDRAWN)
     moved = Batch(
         study=study,
-        number=last_batch_number(study) + 1,
         expert=expert,
         round=batch.round,
         calibration=batch.calibration,
         assisted=batch.assisted,
         due=batch.due,
     )
-    fill(moved, items)
+    number_and_fill([(moved, items)], question)
     log_action(study, by, f"Moved {len(items)} posts from batch {batch.number} to {expert.name}")
     return moved
 
@@ -123,9 +130,10 @@ def take_back(*, batches: QuerySet[Batch], by: Member) -> int:
     """Returns how many posts that frees. One that another expert has labelled, or still has, is not free."""
     lock_study(by.study)
     unfinished = Assignment.objects.filter(batch__in=batches, state=PENDING)
-    with_others = waiting_in_batches(by.study).filter(post=OuterRef("id")).exclude(batch__in=batches)
-    posts = Post.objects.filter(id__in=unfinished.values("post"), status=Status.UNLABELLED)
-    freed = posts.filter(~Exists(with_others)).count()
+    same_work = handed_out().filter(post=OuterRef("post"), question=OuterRef("question"))
+    with_others = same_work.exclude(state=Assignment.State.SKIPPED).exclude(state=PENDING, batch__in=batches)
+    needed = unfinished.filter(Q(post__status=Status.UNLABELLED) | Q(question__gt=0), ~Exists(with_others))
+    freed = needed.values("post").distinct().count()
     if unfinished.update(state=WITHDRAWN):
         log_action(by.study, by, f"Took back unfinished work, which freed {counted(freed, 'post')}")
     return freed

@@ -8,8 +8,11 @@ from rest_framework.response import Response
 
 from annotation.api.views import StudyView, cleaned, validated
 from annotation.batches import actions
-from annotation.batches.forms import PLAN_DEFAULTS, STRATEGIES, PlanForm, ReassignForm
+from annotation.batches.forms import PLAN_DEFAULTS, STRATEGIES, PlanForm, QuestionForm, ReassignForm
 from annotation.batches.progress import batches_with_progress, rounds_with_progress
+from annotation.batches.questions import create_question_batches
+from annotation.codebook.stored import codebook_of
+from annotation.errors import Refused
 from annotation.models import Batch, Round
 from annotation.posts.filter_forms import FilterSerializer, checked_filter
 
@@ -17,6 +20,7 @@ from annotation.posts.filter_forms import FilterSerializer, checked_filter
 class BatchSerializer(serializers.ModelSerializer[Batch]):
     round = serializers.IntegerField(source="round.number", read_only=True, allow_null=True)
     strategy = serializers.CharField(source="round.strategy", read_only=True, allow_null=True)
+    question = serializers.SerializerMethodField(help_text="Its name, if the batch is for that one alone.")
     pending = serializers.IntegerField(read_only=True)
     labelled = serializers.IntegerField(read_only=True)
     skipped = serializers.IntegerField(read_only=True)
@@ -24,7 +28,11 @@ class BatchSerializer(serializers.ModelSerializer[Batch]):
     class Meta:
         model = Batch
         read_only_fields = ("number", "expert", "calibration", "assisted")
-        fields = (*read_only_fields, "round", "strategy", "due", "pending", "labelled", "skipped")
+        fields = (*read_only_fields, "round", "strategy", "question", "due", "pending", "labelled", "skipped")
+
+    def get_question(self, batch: Any) -> str | None:
+        questions = codebook_of(batch.study).questions if batch.question_id else ()
+        return next((question.name for question in questions if question.id == batch.question_id), None)
 
 
 class DealingSerializer(serializers.Serializer[Any]):
@@ -46,6 +54,9 @@ class PlanSerializer(DealingSerializer):
     random_percent = serializers.IntegerField(required=False)
     calibration = serializers.BooleanField(required=False)
     assisted = serializers.BooleanField(required=False)
+    question = serializers.CharField(
+        required=False, help_text="Deals labelled posts for this question alone."
+    )
 
 
 class NewBatchesSerializer(serializers.Serializer[Any]):
@@ -85,14 +96,18 @@ class BatchList(Batches, generics.ListAPIView[Batch]):
     def post(self, request: Request, study_id: int) -> Response:
         """Draw a round of unlabelled posts, and deal it out to experts."""
         given = validated(PlanSerializer, request.data)
-        form = PlanForm(PLAN_DEFAULTS | given, self.study)
-        cleaned(form)
+        form = (QuestionForm if "question" in given else PlanForm)(PLAN_DEFAULTS | given, self.study)
+        if unfit := given.keys() - {*form.fields, "filter"}:
+            raise Refused(f"“{min(unfit)}” does not go with batches for one question.")
+        question = cleaned(form).get("question")
         plan = form.plan(post_filter=checked_filter(self.study, given.get("filter", {})))
+        if question:
+            return made_response(create_question_batches(by=self.member, question=question, plan=plan))
         return made_response(actions.create_batches(by=self.member, plan=plan))
 
 
 def made_response(made: list[Batch]) -> Response:
-    batches = batches_with_progress(made[0].study).filter(round=made[0].round_id)
+    batches = batches_with_progress(made[0].study).filter(number__range=(made[0].number, made[-1].number))
     return Response(NewBatchesSerializer({"batches": batches}).data, status=201)
 
 

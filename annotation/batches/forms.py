@@ -4,6 +4,8 @@ from typing import Any
 from django import forms
 
 from annotation.batches.plan import MAX_BATCHES_EACH, MAX_POSTS, Plan
+from annotation.codebook.book import Question
+from annotation.codebook.stored import codebook_of
 from annotation.models import NO_GROUP, Batch, Member, Round, Study
 from annotation.people.members import experts_of
 
@@ -20,7 +22,7 @@ class ExpertsField(forms.ModelMultipleChoiceField):
 
 
 class DealingForm(forms.Form):
-    """Who labels a round."""
+    """Who labels the posts."""
 
     experts = ExpertsField(Member.objects.none(), error_messages={"required": "Choose at least one expert."})
     batches_each = forms.IntegerField(
@@ -34,17 +36,9 @@ class DealingForm(forms.Form):
     )
     raters = forms.IntegerField(label="Experts for a shared post", min_value=2, max_value=100)
     mix_disciplines = forms.BooleanField(label="A shared post goes to different groups", required=False)
-    gold_each = forms.IntegerField(
-        label="Gold posts in each batch",
-        min_value=0,
-        max_value=100,
-        help_text="Posts with a known answer, mixed in unmarked to check each expert's accuracy.",
-    )
     due = forms.DateField(
         label="Due date (optional)", required=False, widget=forms.DateInput({"type": "date"})
     )
-    # The newest round when the page was opened, so that sending it twice makes one round.
-    after_round = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
@@ -55,7 +49,18 @@ class DealingForm(forms.Form):
         return Plan(**{name: value for name, value in (self.cleaned_data | more).items() if name in parts})
 
 
-class PlanForm(DealingForm):
+class RoundForm(DealingForm):
+    gold_each = forms.IntegerField(
+        label="Gold posts in each batch",
+        min_value=0,
+        max_value=100,
+        help_text="Posts with a known answer, mixed in unmarked to check each expert's accuracy.",
+    )
+    # The newest round when the page was opened, so that sending it twice makes one round.
+    after_round = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class PlanForm(RoundForm):
     posts = forms.IntegerField(label="Posts to hand out", min_value=1, max_value=MAX_POSTS)
     strategy = forms.ChoiceField(label="Which posts", choices=STRATEGIES)
     random_percent = forms.IntegerField(
@@ -74,6 +79,22 @@ class PlanForm(DealingForm):
         required=False,
         help_text="It pulls labels toward the model, so these labels do not count in agreement.",
     )
+
+
+class QuestionForm(DealingForm):
+    question = forms.ChoiceField(label="Question")
+    posts = PlanForm.base_fields["posts"]
+    # Likewise, the newest batch.
+    after_batch = forms.IntegerField(required=False)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, study)
+        self.questions = {question.name: question for question in codebook_of(study).in_use}
+        choices = [(name, question.text) for name, question in self.questions.items()]
+        self.fields["question"].choices = choices  # type: ignore[attr-defined]
+
+    def clean_question(self) -> Question:
+        return self.questions[self.cleaned_data["question"]]
 
 
 def dealing_defaults(study: Study) -> dict[str, Any]:

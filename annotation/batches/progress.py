@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotation.models import Assignment, Choice, Draw, Label, Status, Study
+from annotation.models import NO_OPINION, Assignment, Choice, Draw, Label, Status, Study
 
 JUDGED = (Status.PROVISIONAL, Status.DISPUTED, Status.FINAL)
 
@@ -24,7 +24,7 @@ def waiting_in_files(study: Study) -> QuerySet[Draw]:
 
 
 def skips_in(study: Study) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(expert__study=study, state=Assignment.State.SKIPPED)
+    return Assignment.objects.filter(expert__study=study, state=Assignment.State.SKIPPED, question=0)
 
 
 def skips_with_notes(study: Study) -> QuerySet[Assignment]:
@@ -43,8 +43,22 @@ def skipped_by(study: Study) -> dict[int, set[int]]:
     return experts
 
 
+def barred_from(study: Study, question_id: int) -> dict[int, set[int]]:
+    """The ids of the experts who cannot be asked this one question of each post.
+
+    They have been asked it, had the post as gold, or gave it another label, which their answer would follow.
+    """
+    had = handed_out().filter(Q(question=question_id) | ~Q(gold_label=""), expert__study=study)
+    labels = Label.objects.current(study).filter(rater__user__isnull=False).exclude(value__in=NO_OPINION)
+    differing = labels.exclude(value=F("post__label")).values_list("post", "rater")
+    experts = defaultdict(set)
+    for post_id, expert_id in [*had.values_list("post", "expert"), *differing]:
+        experts[post_id].add(expert_id)
+    return experts
+
+
 def batches_with_progress(study: Study) -> QuerySet[Any]:
-    """Each has `pending`, `labelled` and `skipped` counts. Those that were wholly taken back are left out."""
+    """Each has `pending`, `labelled` and `skipped`, and a `question_id`. Withdrawn ones are left out."""
 
     def count(state: str) -> Coalesce:
         rows = Assignment.objects.filter(batch=OuterRef("id"), state=state).values("batch")
@@ -53,6 +67,9 @@ def batches_with_progress(study: Study) -> QuerySet[Any]:
     return (
         study.batches.filter(Exists(handed_out().filter(batch=OuterRef("id"))))
         .select_related("expert", "round")
+        .annotate(
+            question_id=Subquery(Assignment.objects.filter(batch=OuterRef("id")).values("question")[:1])
+        )
         .annotate(**{state: count(state) for state in ("pending", "labelled", "skipped")})
     )
 

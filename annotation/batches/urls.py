@@ -5,6 +5,7 @@ from annotation.batches import api, views
 urlpatterns = [
     path("studies/<int:study_id>/batches/", views.batch_list, name="batches"),
     path("studies/<int:study_id>/batches/new/", views.new_batches, name="batch-new"),
+    path("studies/<int:study_id>/batches/question/", views.question_batches, name="batch-question"),
     path("studies/<int:study_id>/batches/take-back/", views.take_back, name="batches-take-back"),
     path("studies/<int:study_id>/batches/<int:number>/", views.batch_detail, name="batch"),
     path("studies/<int:study_id>/batches/<int:number>/take-back/", views.take_back, name="batch-take-back"),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import F, QuerySet
 from django.db.models.lookups import Exact
@@ -9,9 +11,18 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import study_page
 from annotation.batches import actions
-from annotation.batches.forms import DealingForm, DueDateForm, PlanForm, ReassignForm, dealing_defaults
+from annotation.batches.forms import (
+    DealingForm,
+    DueDateForm,
+    PlanForm,
+    QuestionForm,
+    ReassignForm,
+    dealing_defaults,
+)
 from annotation.batches.plan import preview
 from annotation.batches.progress import batches_with_progress, rounds_with_progress
+from annotation.batches.questions import create_question_batches, unanswered
+from annotation.codebook.stored import codebook_of
 from annotation.models import Assignment, Batch, Label, Member, Role
 from annotation.pages import page, refusal_on, slice_of, submitted
 from annotation.people.members import experts_of
@@ -31,8 +42,17 @@ def batch_list(request: HttpRequest, member: Member) -> HttpResponse:
         for entry in rounds_with_progress(study)
     ]
     batches = slice_of(request, batches_with_progress(study))
+    questions = {question.id: question.name for question in codebook_of(study).questions}
+    for batch in batches.rows:
+        batch.question = questions.get(batch.question_id)
     return page(
-        request, member, "batches/list.html", rounds=rounds, batches=batches, today=timezone.localdate()
+        request,
+        member,
+        "batches/list.html",
+        rounds=rounds,
+        questions=questions,
+        batches=batches,
+        today=timezone.localdate(),
     )
 
 
@@ -66,12 +86,41 @@ def new_batches(request: HttpRequest, member: Member) -> HttpResponse:
     return page(request, member, "batches/new.html", form=form, filter_form=filter_form, **shown)
 
 
+@study_page(Role.ADMIN)
+def question_batches(request: HttpRequest, member: Member) -> HttpResponse:
+    study, data = member.study, submitted(request)
+    questions, experts = codebook_of(study).in_use, experts_of(study)
+    if not experts:
+        return page(request, member, "batches/not_ready.html", available=True, experts=experts)
+    if not questions:
+        messages.warning(request, "Add a question first.")
+        return redirect("codebook", study.id)
+    filter_form = FilterForm(data or request.GET, study)
+    first = {
+        "question": request.GET.get("question", questions[-1].name),
+        "posts": USUAL_ROUND,
+        "batches_each": 1,
+    }
+    form = QuestionForm(data or dealing_defaults(study) | first, study)
+    shown: dict[str, Any] = {"last_batch": actions.last_batch_number(study)}
+    if form.is_valid() and filter_form.is_valid():
+        question, plan = form.cleaned_data["question"], form.plan(post_filter=filter_form.post_filter)
+        with refusal_on(form):
+            if asks_to_create(request, member, form):
+                return made_message(request, create_question_batches(by=member, question=question, plan=plan))
+            available = len(unanswered(study, question, plan))
+            shown |= {"available": available, "shares": preview(plan, available)}
+    return page(request, member, "batches/question.html", form=form, filter_form=filter_form, **shown)
+
+
 def asks_to_create(request: HttpRequest, member: Member, form: DealingForm) -> bool:
     """A preview never does, whichever button has the focus."""
     if "create" not in request.POST or "HX-Request" in request.headers:
         return False
-    if form.cleaned_data["after_round"] is not None:
-        actions.require_latest_round(member.study, form.cleaned_data["after_round"])
+    if (number := form.cleaned_data.get("after_round")) is not None:
+        actions.require_latest_round(member.study, number)
+    if (number := form.cleaned_data.get("after_batch")) is not None:
+        actions.require_latest_batch(member.study, number)
     return True
 
 

@@ -134,9 +134,11 @@ class FindingsDetail(StudyView):
     @extend_schema(parameters=[AskedSerializer], responses=FindingsSerializer)
     def get(self, request: Request, study_id: int) -> Response:
         """How many of the posts are xenophobic, estimated from those that were drawn by chance."""
-        from annotation.findings.results import findings_for
+        from annotation.findings.results import findings_for, note_shown
 
-        return Response(findings_for(self.member, asked_in(request, self.study)).as_dict())
+        findings = findings_for(self.member, asked_in(request, self.study))
+        note_shown(self.member, findings)
+        return Response(findings.as_dict())
 
 
 class FindingsFile(StudyView):

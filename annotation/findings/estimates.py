@@ -54,13 +54,13 @@ class Difference:
     interval: tuple[float, float]
 
 
-def as_count(plain: Estimate) -> Estimate | None:
-    """Where the team has looked at nearly every post."""
+def as_count(plain: Estimate, share: float) -> Estimate | None:
+    """Where the team has looked at nearly every post. The share is among those with a label."""
     unknown = plain.posts - plain.labelled
     if not plain.labelled or unknown - plain.unsettled > FEW_UNLABELLED * plain.posts:
         return None
     extremes = (plain.labelled_yes / plain.posts, (plain.labelled_yes + unknown) / plain.posts)
-    return replace(plain, share=plain.labelled_yes / plain.labelled, interval=extremes, counted=True)
+    return replace(plain, share=share, interval=extremes, counted=True)
 
 
 def proportion_among(marks: Array, weights: Array, sources: Array) -> Proportion | None:

@@ -158,6 +158,7 @@ class Groups:
         variance = self.variances(outcome) + (DOUBT_OF_A_GUESS * guessed_weight) ** 2
         labelled, unsettled = self.over_answered(~outcome.guessed), self.over_answered(outcome.guessed)
         yes = self.over_answered(outcome.values * ~outcome.guessed)
+        among_labelled = quotient(self.over_answered(outcome.values), self.over_answered(outcome.known))
 
         def estimate_of(group: int) -> Estimate:
             size, known, known_yes = int(self.posts[group]), int(labelled[group]), round(yes[group])
@@ -168,10 +169,8 @@ class Groups:
             enough = self.drawn[group] >= LEAST_LABELS and not self.count_only
             if not (enough and covered > known):
                 # Posts drawn here have covered nothing but themselves if all the others came later.
-                return (
-                    as_count(replace(plain, posts=covered) if enough else replace(plain, uncovered=0))
-                    or plain
-                )
+                all_counted = replace(plain, posts=covered) if enough else replace(plain, uncovered=0)
+                return as_count(all_counted, float(among_labelled[group])) or plain
             rest = covered - known
             among_rest = float(np.clip(total[group] - known_yes, 0, rest))
             without_guesses = among_rest - guessed_yes[group]

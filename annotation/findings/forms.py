@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.batches.forms import DealingForm
+from annotation.batches.forms import RoundForm
 from annotation.batches.plan import MAX_POSTS
 from annotation.batches.upkeep import PERIODS
 from annotation.findings.asking import LEAST_MARGIN, MOST_MARGIN, Aim, groupings_of
@@ -12,7 +12,7 @@ from annotation.posts.filters import PostFilter
 USUAL_MARGIN = 2
 
 
-class MeasuringForm(DealingForm):
+class MeasuringForm(RoundForm):
     margin = forms.FloatField(
         label="Precise to ± points",
         required=False,

@@ -42,6 +42,10 @@ class Reading:
     themes: list[Trait]
     patterns: list[Trait]
 
+    @property
+    def example_ids(self) -> set[int]:
+        return {post_id for trait in (*self.themes, *self.patterns) for post_id in trait.example_ids}
+
     def as_dict(self) -> dict[str, Any]:
         def described(trait: Trait) -> dict[str, Any]:
             shares = [part and part.share for part in trait.by_span]

@@ -32,8 +32,8 @@ def shown(findings: Findings, *, with_text: bool) -> dict[str, Any]:
     """What the page and the report both need."""
     figures, reading = figures_of(findings), findings.reading
     traits = {"themes": reading.themes, "patterns": reading.patterns} if reading else {}
-    post_ids = [post_id for some in traits.values() for trait in some for post_id in trait.example_ids]
-    posts = Post.objects.filter(erased=False).only("text").in_bulk(post_ids) if with_text else {}
+    quoted_ids = reading.example_ids if reading and with_text else ()
+    posts = Post.objects.filter(erased=False).only("text").in_bulk(quoted_ids)
     return {
         "findings": findings,
         "figures": figures,

@@ -20,7 +20,9 @@ from annotation.findings.estimates import Difference, Estimate, Proportion, prop
 from annotation.findings.estimator import Groups, Outcome
 from annotation.findings.evidence import Answers, Evidence, evidence_for
 from annotation.findings.reading import Reading, reading_of
+from annotation.findings.survey import LEAST_LABELS
 from annotation.models import Member
+from annotation.posts.blindness import note_seen
 
 # The page starts with weeks for posts that span fewer days than this.
 MONTHS_FROM = 92
@@ -253,6 +255,14 @@ class Findings:
 
 def findings_for(member: Member, asked: Asked) -> Findings:
     return Findings(evidence_for(member), asked)
+
+
+def note_shown(member: Member, findings: Findings) -> None:
+    """The examples give their labels away, and so does a figure of very few posts."""
+    labelled = findings.census.ids[findings.chosen & findings.evidence.labelled]
+    note_seen(member, labelled.tolist() if len(labelled) < LEAST_LABELS else [])
+    if member.is_expert and findings.reading:
+        note_seen(member, findings.reading.example_ids)
 
 
 def numbers_of(estimate: Estimate) -> dict[str, Any]:

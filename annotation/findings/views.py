@@ -30,7 +30,7 @@ CONTENT_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "html": "text/html"}
 @study_page(*OVERSEERS)
 def findings_page(request: HttpRequest, member: Member) -> HttpResponse:
     from annotation.findings.report import shown
-    from annotation.findings.results import findings_for
+    from annotation.findings.results import findings_for, note_shown
 
     study = member.study
     filter_form, form = FilterForm(request.GET, study), AskedForm(request.GET, study)
@@ -40,6 +40,7 @@ def findings_page(request: HttpRequest, member: Member) -> HttpResponse:
             findings = findings_for(member, form.asked(filter_form.post_filter)).with_defaults()
             if "download" in request.GET:
                 return download(member, findings, request.GET["download"], "with_text" in request.GET)
+            note_shown(member, findings)
             context |= shown(findings, with_text=True)
             asked = findings.asked
             context |= {
@@ -57,7 +58,9 @@ def download(member: Member, findings: "Findings", name: str, with_text: bool) -
     """`name` is "report.html", or a figure's key with ".svg" or ".csv"."""
     from annotation.findings.figures import figures_of
     from annotation.findings.report import report_of
+    from annotation.findings.results import note_shown
 
+    note_shown(member, findings)
     key, _, suffix = name.partition(".")
     if name == "report.html":
         content = report_of(findings, with_text=with_text)

@@ -100,8 +100,8 @@ def headline(estimate: Estimate, subject: Subject) -> str:
         return f"{share} of {posts} {predicate}: {count}"
     if estimate.counted:
         return (
-            f"Of {posts}, {estimate.labelled:,} are settled, and {share} of those {predicate}. "
-            f"Whatever the others turn out to be, the share of all lies from {between(estimate.interval)}."
+            f"About {share} of {posts} {predicate}, going by the {estimate.labelled:,} that are settled. "
+            f"Whatever the others turn out to be, the share lies from {between(estimate.interval)}."
         )
     low, high = (about(number, estimate) for number in estimate.number_interval)
     return (

@@ -27,7 +27,7 @@ NOBODY = set()
 
 # Who may read, who may write, and the routes.
 RULES = [
-    (ANYONE, ANYONE, "health sign-in sign-out join password-reset api-schema api-docs"),
+    (ANYONE, ANYONE, "language health sign-in sign-out join password-reset api-schema api-docs"),
     (SIGNED_IN, SIGNED_IN, "account tokens api-tokens"),
     (SIGNED_IN, NOBODY, "home api-studies"),
     # The token and the label are somebody else's.
@@ -61,7 +61,7 @@ RULES = [
         people person person-password person-remove
         invitation-withdraw api-members api-member api-invitations job job-cancel api-jobs api-job
         batches batch-new batch batches-take-back batch-take-back api-batches api-batch api-batch-reassign
-        round-take-back api-rounds measuring-round api-measuring
+        batch-question round-take-back api-rounds measuring-round api-measuring
         import import-preview import-discard import-summary import-undo api-imports api-import-preview
         api-import api-import-undo export api-export releases releases-compare release-bundle api-releases
         api-release-bundle api-release-changes collections collection-new collection collection-edit

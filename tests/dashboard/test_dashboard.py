@@ -200,5 +200,5 @@ def test_the_number_of_queries_is_fixed(study, admin, experts, django_assert_num
         hand_out(expert, posts, due=in_days(-1))
         label_here(expert, posts[0])
     client = client_of(admin)
-    with django_assert_num_queries(25):
+    with django_assert_num_queries(26):
         client.get(reverse("dashboard", args=[study.id]))

@@ -7,6 +7,8 @@ import pytest
 from click.testing import CliRunner
 from openpyxl import load_workbook
 
+from annotation.models import Sighting
+from annotation.posts.blindness import has_seen
 from tests.findings.steps import (
     corpus,
     findings,
@@ -17,7 +19,7 @@ from tests.findings.steps import (
     sample,
     true_share,
 )
-from tests.support.cast import add_opinions, client_of
+from tests.support.cast import add_opinions, client_of, join
 from xenoweb.commands import findings as findings_command
 from xenoweb.commands import sample as sample_command
 
@@ -104,3 +106,10 @@ def test_a_sample_in_a_workbook_keeps_long_ids_and_formulas_as_text(study, tmp_p
     heading, *drawn = load_workbook(tmp_path / "sample.xlsx", data_only=True).active.values
     assert heading == ("id", "text", "label")
     assert sorted(drawn) == [(row["id"], row["text"], None) for row in rows]
+
+
+def test_an_expert_who_was_shown_an_example_is_known_to_have_seen_it(study, get):
+    both = join(study, "Both", "reviewer", "expert")
+    [trait] = findings(both)["model_reading"]["patterns"]
+    assert all(has_seen(both, post_id) for post_id in trait["examples"])
+    assert Sighting.objects.count() == len(trait["examples"]) == 3

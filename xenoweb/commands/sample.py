@@ -9,7 +9,8 @@ from annotation.findings.asking import LEAST_MARGIN, MOST_MARGIN, Aim
 from annotation.findings.measuring import write_sample
 from annotation.models import Suggestion
 from annotation.words import counted
-from xenoweb.commands import find_study, study_option
+from modeling.site.activation import request_scoring
+from xenoweb.commands import find_study, finish, study_option
 from xenoweb.commands.filtering import filter_options, take_filter
 from xenoweb.commands.output import check_destination, output_option, write_output
 
@@ -32,10 +33,12 @@ def command(study_name: str, output: Path, seed: int | None, **options: Any) -> 
         raise Refused("Say how many posts to draw (--posts 400), or how precise to be (--margin 2).")
     workbook = output.suffix.lower() == ".xlsx"
     check_destination(output, binary=workbook)
-    if unscored := Suggestion.objects.lacking(study).count():
-        click.echo(
-            f"The model has yet to score {counted(unscored, 'post')}, so it guides the draw less.", err=True
-        )
+    if Suggestion.objects.lacking(study).exists():
+        try:
+            finish(request_scoring(study=study, by=None))
+        except Refused as refusal:
+            click.echo(f"Some posts have no score, so the model guides the draw less. {refusal}", err=True)
+        study.refresh_from_db()
     entry = write_sample(
         study=study,
         aim=aim,
