@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
 from django.utils import translation
+from django.utils.translation import gettext_noop, ngettext_lazy
 
 # Every other route answers in English, so that no page is half translated,
 # and no export, API value or line of the Log depends on whose browser asked.
@@ -19,6 +20,20 @@ TRANSLATED_ROUTES = {
     # The pages show the refusals of these.
     *("api-labels", "api-decisions"),
 }
+
+# Django's own messages that these pages show. Marked here, they join our catalogue, which says "tú".
+REWORDED = (
+    gettext_noop("Your old password was entered incorrectly. Please enter it again."),
+    gettext_noop("Enter the same password as before, for verification."),
+    gettext_noop("Your password can’t be a commonly used password."),
+    ngettext_lazy(
+        "Your password must contain at least %(min_length)d character.",
+        "Your password must contain at least %(min_length)d characters.",
+    ),
+    gettext_noop(
+        "Enter a valid username. This value may contain only letters, numbers, and @/./+/-/_ characters."
+    ),
+)
 
 
 class LanguageMiddleware(LocaleMiddleware):
