@@ -16,7 +16,7 @@ TRANSLATED_ROUTES = {
     *("sign-in", "sign-out", "join", "password-reset", "oidc-sign-in", "oidc-callback", "language"),
     *("home", "study", "account", "tokens", "token-revoke", "guidelines", "guidelines-version"),
     *("label", "my-labels", "label-change", "review", "review-queue", "review-cards"),
-    *("posts", "post", "explanation"),
+    *("posts", "post", "explanation", "meeting"),
     # The pages show the refusals of these.
     *("api-labels", "api-decisions"),
 }

@@ -3,8 +3,11 @@
 import re
 import string
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from annotation.errors import Refused
 from annotation.log import log_action
@@ -12,8 +15,7 @@ from annotation.models import Assignment, Choice, Member, Post, Round, Study
 from annotation.posts.blindness import posts_open_to
 from annotation.posts.state import Vote, labels_by_post, standing
 from annotation.studies.actions import MAX_GUIDELINES_LENGTH, guidelines_of, lock_study, revise_guidelines
-
-EXAMPLES_HEADING = "## Examples from our meetings"
+from annotation.studies.starter import EXAMPLES_HEADING, guidelines_in
 
 
 def meetings_of(member: Member) -> QuerySet[Round]:
@@ -46,9 +48,8 @@ def differ(votes: list[Vote]) -> bool:
 @transaction.atomic
 def set_open(*, held: Round, is_open: bool, by: Member) -> None:
     if is_open and (waiting := still_to_label(held)):
-        raise Refused(
-            f"The round is not finished: labels still to come, {waiting:,}. Wait, or take them back."
-        )
+        problem = _("The round is not finished: labels still to come, %(number)s. Wait, or take them back.")
+        raise Refused(problem % {"number": intcomma(waiting)})
     if Round.objects.filter(id=held.id, meeting_open=not is_open).update(meeting_open=is_open):
         log_action(
             by.study, by, f"{'Opened' if is_open else 'Closed'} the meeting page of round {held.number}"
@@ -59,13 +60,16 @@ def set_open(*, held: Round, is_open: bool, by: Member) -> None:
 def add_example(*, post: Post, verdict: str, why: str, by: Member) -> None:
     current = guidelines_of(lock_study(by.study))
     if is_example(post, by.study):
-        raise Refused("This post is already an example in the guidelines.")
-    heading = [] if EXAMPLES_HEADING in current.text else [EXAMPLES_HEADING]
+        raise Refused(_("This post is already an example in the guidelines."))
+    heading = [] if _(EXAMPLES_HEADING) in guidelines_in(current.text, get_language()) else [EXAMPLES_HEADING]
     text = "\n\n".join(
         [current.text.strip(), *heading, quoted(post), f"**{verdict.capitalize()}.** {as_text(why)}"]
     )
     if len(text) > MAX_GUIDELINES_LENGTH:
-        raise Refused(f"The guidelines would be longer than {MAX_GUIDELINES_LENGTH:,} characters.")
+        raise Refused(
+            _("The guidelines would be longer than %(number)s characters.")
+            % {"number": intcomma(MAX_GUIDELINES_LENGTH)}
+        )
     revise_guidelines(by=by, text=text, based_on=current.version)
 
 

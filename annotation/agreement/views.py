@@ -2,6 +2,7 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from annotation.access import ANY_ROLE, OVERSEERS, study_page
 from annotation.agreement import meeting as meetings
@@ -49,7 +50,7 @@ def meeting(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     disputed = meetings.disputed_posts(member, held)
     if request.method == "POST":
         if not member.is_admin:
-            raise PermissionDenied("Only an admin can change this page.")
+            raise PermissionDenied(_("Only an admin can change this page."))
         form, place = ExampleForm(request.POST), ""
         with refusal_as_message(request):
             if form.is_valid():

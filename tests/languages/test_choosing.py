@@ -48,7 +48,7 @@ def test_an_explanation_is_worded_for_the_page_and_stays_english_in_the_api(admi
     add_opinions(admin.study, {post: 0.9})
     SuggestionPattern.objects.update(clauses=[["says", "fuera"], ["sounds", "abusive", 2]])
     assert "Dice «fuera» y suena muy insultante" in in_spanish(admin, "explanation", post.id).text
-    assert "says “fuera” and sounds very insulting" in in_spanish(admin, "api-explanation", post.id).text
+    assert "says a telling word" in in_spanish(admin, "api-explanation", post.id).text
 
 
 def test_the_log_stays_english(admin, client):

@@ -116,10 +116,10 @@ def fill(admin, team, with_questions):
         hostile, harmless = {"answers": HOSTILE}, {"answers": {"counter-speech": "No"}}
     posts = add_posts(study, [f"{letter * 5} λόγος" for letter in "αβγδεζη"])
     Post.objects.update(context="πριν", source_id="7", posted_at="2024-08-01T12:00Z")
-    hand_out(admin, first, second)
+    hand_out(admin, first, second, calibration=True)
     add_opinions(study, dict(zip(posts, [0.9, 0.999, 0.0001, 0.6, 0.45], strict=False)))
     SuggestionPattern.objects.update(
-        clauses=[["says", "λόγος"], ["theme", "crime", 2], ["sounds", "anger", 0]]
+        clauses=[["says", "λόγος"], ["theme", "terrorism", 2], ["sounds", "anger", 0]]
     )
     for post in posts[:3]:
         answer(first, post, "xenophobic", note="σημείωση", marks=[[0, 5]], **hostile)
@@ -218,3 +218,13 @@ def test_a_reviewers_pages(admin, team, with_questions):
         "?page=2",
     ):
         Visitor(admin).open("posts", query=query)
+
+
+def test_a_calibration_meeting(admin, team):
+    posts = fill(admin, team, with_questions=True)
+    chair = Visitor(admin)
+    chair.open("meeting", 1, post={"open": "yes"})
+    for _ in range(2):
+        chair.open("meeting", 1, post={"post": posts[0].id, "verdict": "xenophobic", "why": "διότι"})
+    assert "διότι" in Visitor(team[0]).open("guidelines").text
+    Visitor(team[2]).open("meeting", 1)
