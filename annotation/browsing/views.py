@@ -15,7 +15,7 @@ from annotation.posts.blindness import (
     posts_explained_to,
     posts_open_to,
 )
-from annotation.posts.explanation import explanations_for
+from annotation.posts.explanation import explanations_for, sentence_of
 from annotation.posts.history import history_of
 from annotation.review.actions import add_comment, decide
 from annotation.review.cases import cases_for
@@ -40,6 +40,7 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
         member, [post.id for post in posts.rows if post.status != Status.UNLABELLED or post.id in scores]
     )
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
+    pattern = patterns.filter(number=post_filter.pattern).first()
     return page(
         request,
         member,
@@ -51,7 +52,7 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
             (post, fields_of(post, study)[:FIELDS_IN_THE_LIST], scores.get(post.id)) for post in posts.rows
         ],
         count=listing.count() if listing.is_quick_to_count else None,
-        pattern=patterns.filter(number=post_filter.pattern).first(),
+        pattern=pattern and sentence_of(pattern),
         some_hidden=blind_assignments(member).exists(),
     )
 

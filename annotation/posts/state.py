@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from annotation.codebook.book import Answers, Codebook, Settled
@@ -129,6 +129,7 @@ def votes_by_post(person: str, rows: str, values: Sequence[int]) -> dict[int, li
     votes = defaultdict(list)
     query = f"SELECT post_id, {person}, value, created_at, answers, model_visible FROM {rows} ORDER BY id"
     for post_id, rater_id, value, at, answers, seen in run_sql(query, *values):
+        at = at.replace(tzinfo=UTC)  # SQLite leaves the zone out.
         votes[post_id].append(
             Vote(rater_id, value, at, {} if answers == "{}" else json.loads(answers), not seen)
         )
