@@ -30,7 +30,7 @@ app.conf.update(
 )
 
 
-def send_job() -> None:
+def call_worker() -> None:
     work.delay()
 
 

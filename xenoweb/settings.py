@@ -208,6 +208,8 @@ JOB_HANDLERS: dict[str, str] = {
     "activate": "modeling.site.activation.activate_requested",
     "score-new": "modeling.site.activation.score_new_posts",
     "score": "modeling.site.scoring.score_part",
+    "judge-file": "modeling.site.judging.judge_file",
+    "judge-rows": "modeling.site.judging.judge_rows",
     "tidy-scores": "modeling.site.activation.tidy",
     "experiment": "modeling.site.experiments.run_experiment",
     "experiment-part": "modeling.site.experiments.run_part",
@@ -222,6 +224,7 @@ PERIODIC_TASKS: list[str] = [
     "modeling.site.schedule.retrain_after_upgrade",
     "modeling.site.schedule.score_when_due",
     "modeling.site.schedule.tidy_when_due",
+    "modeling.site.judging.discard_old_files",
 ]
 # Give exports and reports what only the model knows, since `annotation` may not import it.
 MODEL_CARD = "modeling.site.card.model_card"
@@ -243,7 +246,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
 if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
     # Unless it is told to, Celery checks no certificate.
     REDIS_URL += f"{'&' if '?' in REDIS_URL else '?'}ssl_cert_reqs=required"
-JOB_SENDER = "xenoweb.celery.send_job" if REDIS_URL else None
+JOB_SENDER = "xenoweb.celery.call_worker" if REDIS_URL else None
 
 LOGGING = {
     "version": 1,

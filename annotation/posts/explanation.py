@@ -142,7 +142,8 @@ def explain(
     others = [reason for reason in reasons if reason not in shown]
     rest = points(sum(reason.contribution for reason in others))
     base = points(suggestion.base)
-    spans = [(start, end, reason.tone) for reason in shown for start, end in places(reason)]
+    listed = shown + others[:MAX_WEAKER]
+    spans = [(start, end, reason.tone) for reason in listed for start, end in places(reason)]
     return Explanation(
         suggestion=suggestion,
         patterns=voters,

@@ -57,6 +57,7 @@ MENU: list[list[tuple[Any, list[Page]]]] = [
                 Page("patterns", _("Patterns"), OVERSEERS),
                 Page("themes", _("Themes and phrases"), OVERSEERS),
                 Page("try-text", _("Try a text"), OVERSEERS),
+                Page("judge", _("Judge a file"), ADMIN),
                 Page("experiment", _("Experiment"), OVERSEERS),
             ],
         ),

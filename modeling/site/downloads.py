@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from annotation.bulk import chunks
 from annotation.exporting.formulas import defuse
 from annotation.models import Member
-from annotation.posts.blindness import posts_open_to
+from annotation.posts.blindness import note_downloaded, posts_open_to
 from modeling.evaluation.summary import ranks_csv, results_csv
 from modeling.recipes.settings import LABELS
 from modeling.site.models import Experiment, Version, VersionPattern
@@ -48,7 +48,9 @@ def labels_file(version: Version, member: Member) -> HttpResponse:
     learned = version.learned_from
     source_ids: dict[int, str | None] = {}
     for post_ids in chunks(learned["posts"], POSTS_AT_ONCE):
-        source_ids.update(posts_open_to(member).filter(id__in=post_ids).values_list("id", "source_id"))
+        posts = posts_open_to(member).filter(id__in=post_ids)
+        source_ids.update(posts.values_list("id", "source_id"))
+        note_downloaded(member, posts)
     rows = (
         [post_id, source_ids[post_id], LABELS[y], score]
         for post_id, y, score in zip(learned["posts"], learned["y"], learned["scores"], strict=True)

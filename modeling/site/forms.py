@@ -2,16 +2,18 @@ from typing import Any
 
 from django import forms
 
+from annotation.importing.options import ENCODINGS
 from annotation.models import Study, Verdict
 from modeling import features
 from modeling.evaluation.cells import FOLD_KINDS
 from modeling.features.readers import ENGLISH, MULTILINGUAL
 from modeling.recipes import RECIPES
 from modeling.recipes.settings import MIN_THEME_EXAMPLES
-from modeling.site.models import Setup
+from modeling.site.models import Setup, Version
 from modeling.site.patterns import MAX_SEARCH_LENGTH, SORTS
 from modeling.site.predicting import MAX_TRIED_LENGTH
 from modeling.site.setup import MAX_THEME_NAME_LENGTH
+from modeling.site.versions import can_read
 
 
 class LinesField(forms.CharField):
@@ -138,6 +140,27 @@ class TryForm(forms.Form):
     text = UncutField(
         label="Text", max_length=MAX_TRIED_LENGTH, widget=forms.Textarea({"rows": 4, "dir": "auto"})
     )
+
+
+class JudgeForm(forms.Form):
+    # The file stays chosen when the form comes back with a question.
+    file = forms.FileField(label="File of posts", widget=forms.FileInput({"hx-preserve": True}))
+    version = forms.TypedChoiceField(coerce=int)
+    text_column = forms.CharField(label="Column with the text", required=False)
+    sheet = forms.CharField(required=False)
+    encoding = forms.ChoiceField(
+        label="Character set", choices={"": "Automatic", **ENCODINGS}, required=False
+    )
+    no_header = forms.BooleanField(label="The first row is a post, not column names", required=False)
+    plain_quotes = forms.BooleanField(label="Quotation marks are just part of the text", required=False)
+
+    def __init__(self, data: Any, files: Any, study: Study) -> None:
+        super().__init__(data, files, initial={"version": study.model_version})
+        versions = filter(can_read, Version.objects.of(study).defer("report"))
+        self.fields["version"].choices = [  # type: ignore[attr-defined]
+            (number, f"Version {number}{' (active)' if number == study.model_version else ''}")
+            for number in (version.number for version in versions)
+        ]
 
 
 class ExperimentForm(forms.Form):

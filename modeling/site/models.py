@@ -5,7 +5,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Post, Study, Verdict
+from annotation.models import NON_XENOPHOBIC, XENOPHOBIC, Job, Post, Study, Verdict
 from modeling.evaluation.cells import FOLD_KINDS
 from modeling.evaluation.summary import fewest_trees
 from modeling.features.readers import ENGLISH, PAPER
@@ -215,3 +215,26 @@ class Experiment(models.Model):
     def fewest_trees(self) -> int | None:
         """Worked out afresh, because release 0.1.0 stored too high a number."""
         return fewest_trees(self.tree_search["balanced_accuracy"]) if self.tree_search else None
+
+
+class JudgedFile(models.Model):
+    """A file of posts that an admin wants a version's opinions on. They never join the study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="judged_files")
+    name = models.CharField(max_length=255)
+    version = models.PositiveIntegerField()
+    columns = models.JSONField(default=list)
+    row_count = models.PositiveIntegerField(default=0)
+    # Empty until all its rows are stored.
+    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class JudgedRows(models.Model):
+    """A run of a file's rows, which one part of its job judges."""
+
+    file = models.ForeignKey(JudgedFile, models.CASCADE, related_name="runs")
+    # Lists of equal length: each row's cells by column, its text, and then its label, score and reasons.
+    cells = models.JSONField()
+    texts = models.JSONField()
+    opinions = models.JSONField(null=True)

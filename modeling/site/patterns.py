@@ -6,7 +6,7 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from django.db.models.functions import Abs, Greatest
 
 from annotation.models import XENOPHOBIC, Member, Post, Status, Study, Verdict
-from annotation.posts.blindness import posts_open_to
+from annotation.posts.blindness import is_open_to, note_seen, posts_explained_to
 from annotation.posts.explanation import Segment, split_at
 from modeling.recipes.vocabulary import banned_families, family_in
 from modeling.site.models import Setup, Version, VersionPattern
@@ -55,7 +55,8 @@ def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, l
     fits = Q(
         suggestions__version=member.study.model_version, suggestions__patterns__contains=f" {pattern.number} "
     )
-    labelled = posts_open_to(member).filter(fits, status__in=[Status.FINAL, Status.PROVISIONAL], erased=False)
+    shown = posts_explained_to(member).filter(is_open_to(member), erased=False)
+    labelled = shown.filter(fits, status__in=[Status.FINAL, Status.PROVISIONAL])
     tone = "for" if pattern.label == XENOPHOBIC else "against"
     examples: list[tuple[Post, list[Segment]]] = []
     for label in sorted(Verdict.values, key=lambda label: label != pattern.label):
@@ -64,4 +65,5 @@ def example_posts(member: Member, pattern: VersionPattern) -> list[tuple[Post, l
         ]:
             words = [(start, end, tone) for start, end, number in post.spans if number == pattern.number]
             examples.append((post, split_at(post.text, words)))
+    note_seen(member, [post.id for post, _ in examples])
     return examples

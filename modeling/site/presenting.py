@@ -38,7 +38,7 @@ def basis(report: dict[str, Any]) -> str:
             "The figures are those of the labelled posts, and the study had no others for the model to read."
         )
     return (
-        "The figures are those of the labelled posts only, and may be well off for the study's other posts. "
+        "The figures are those of the labelled posts only, and may not hold for the study's other posts. "
         "They will stand for all once a random or measuring round is labelled and the model is retrained."
     )
 
@@ -119,7 +119,7 @@ def learning_curve(study: Study, recipe: str) -> Chart:
         by_count = {count: metrics for kind, count, metrics in rows if bool(kind) == weighted}
         for name in ("balanced_accuracy", "f1") if by_count else ():
             points = [(count, metrics[name]["value"]) for count, metrics in by_count.items()]
-            series.append(Series(f"{METRICS[name]}, {posts}", points, dashed=not weighted))
+            series.append(Series(f"{METRICS[name]}, {posts}", points))
     title = f"Quality against the number of labels ({recipe} recipe)"
     return Chart(title, "line", "Labelled posts", "Quality", series, y_range=UNIT)
 

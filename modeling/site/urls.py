@@ -1,10 +1,11 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from modeling.site.api import experiments as experiments_api
+from modeling.site.api import judging as judging_api
 from modeling.site.api import patterns as patterns_api
 from modeling.site.api import setup as setup_api
 from modeling.site.api import versions as versions_api
-from modeling.site.views import experiment, model, patterns, themes
+from modeling.site.views import experiment, judging, model, patterns, themes
 
 pages = [
     path("model/", model.overview, name="model"),
@@ -25,6 +26,9 @@ pages = [
     path("patterns/ban/", patterns.set_ban, name="pattern-ban"),
     path("patterns/<slug:key>/", patterns.pattern_page, name="pattern"),
     path("try/", patterns.try_page, name="try-text"),
+    path("judge/", judging.judge_page, name="judge"),
+    path("judge/<int:file_id>/opinions.csv", judging.download, name="judged-file"),
+    path("judge/<int:file_id>/delete/", judging.delete, name="judged-file-delete"),
     path("experiment/", experiment.experiment_page, name="experiment"),
     path("experiment/start/", experiment.start, name="experiment-start"),
     path("experiment/<int:experiment_id>/", experiment.experiment_page, name="experiment-run"),
@@ -50,6 +54,8 @@ experiment_endpoints = [
 endpoints: list[URLPattern | URLResolver] = [
     path("model/train/", versions_api.Training.as_view(), name="api-train"),
     path("model/try/", patterns_api.TryText.as_view(), name="api-try-text"),
+    path("model/files/", judging_api.JudgedFiles.as_view(), name="api-judge"),
+    path("model/files/<int:file_id>/", judging_api.JudgedFileDetail.as_view(), name="api-judged-file"),
     path("model/setup/", setup_api.SetupDetail.as_view(), name="api-model-setup"),
     path("model/themes/", setup_api.Themes.as_view(), name="api-themes"),
     path("model/option-themes/", setup_api.OptionThemes.as_view(), name="api-option-themes"),

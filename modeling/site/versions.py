@@ -20,6 +20,14 @@ def active_version(study: Study) -> Version:
     return version
 
 
+def chosen_version(study: Study, number: int | None) -> Version:
+    if number is None:
+        return active_version(study)
+    if version := Version.objects.of(study).filter(number=number).first():
+        return version
+    raise Refused(f'The study "{study.name}" has no version {number}.')
+
+
 def can_read(version: Version) -> bool:
     return version.feature_version == current_feature_version(version.reader)
 

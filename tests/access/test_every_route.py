@@ -69,7 +69,7 @@ RULES = [
         erase post-erase api-erasures api-post-erase model-train model-setup version-activate version-labels
         release-delete api-release archive
         api-version-labels theme-save theme-remove phrases-save pattern-ban experiment-start model-score
-        theme-option""",
+        theme-option judge judged-file judged-file-delete api-judge api-judged-file""",
     ),
 ]
 ACCESS = {name: (readers, writers) for readers, writers, names in RULES for name in names.split()}

@@ -3,6 +3,7 @@ import io
 
 from django.urls import reverse
 
+from annotation.models import Assignment, Batch
 from tests.support.cast import client_of
 
 
@@ -17,3 +18,8 @@ def send(member, method, name, /, *arguments, **data):
 
 def rows_of(response):
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def make_pending(member, post):
+    batch = Batch.objects.create(study=member.study, number=1, expert=member)
+    Assignment.objects.create(batch=batch, expert=member, post=post)

@@ -42,6 +42,16 @@ def test_predict_prints_a_line_for_each_row_and_stores_nothing(trained, labelled
     assert Post.objects.count() == StoredFeatures.objects.count() == len(labelled)
 
 
+def test_predict_writes_a_files_own_columns_with_a_chosen_versions_opinions(trained, tmp_path):
+    path, output = tmp_path / "posts.csv", tmp_path / "judged.csv"
+    path.write_text("place,text\nnorth,Send them all back where they came from\n", encoding="utf-8")
+    run(predict, str(path), "--version", "1", "-o", str(output))
+    header, row = output.read_text(encoding="utf-8-sig").splitlines()
+    assert header == "place,text,model_version,model_label,model_score,model_reasons"
+    assert row.startswith("north,Send them all back where they came from,1,xenophobic,0.")
+    assert not trained.judged_files.exists()
+
+
 def test_predict_without_a_model_says_so(study):
     with pytest.raises(Refused, match="has no model yet"):
         run(predict, "posts.csv")

@@ -3,11 +3,12 @@ import sys
 
 import pytest
 
-from annotation.models import Assignment, Batch
+from annotation.models import Study
+from annotation.posts.blindness import has_seen
 from annotation.studies.actions import create_study
 from modeling.recipes import Model
 from modeling.site.models import Setup, Version, VersionPattern
-from tests.modeling_site.steps import rows_of, send, url
+from tests.modeling_site.steps import make_pending, rows_of, send, url
 from tests.support.cast import client_of, join
 
 READ = [
@@ -45,11 +46,6 @@ WRITE = [
     ("put", "api-pattern-ban", "key"),
     ("post", "api-experiments"),
 ]
-
-
-def make_pending(member, post):
-    batch = Batch.objects.create(study=member.study, number=1, expert=member)
-    Assignment.objects.create(batch=batch, expert=member, post=post)
 
 
 def test_reviewers_read_and_experts_see_nothing(trained, admin, reviewer, expert):
@@ -117,6 +113,24 @@ def test_no_opinion_or_label_shows_on_a_post_that_waits_for_the_member(trained, 
     assert [int(row["post"]) for row in learned] == [other.id for other in labelled[1:]]
 
 
+def test_whatever_shows_an_expert_an_opinion_notes_that(trained, labelled):
+    tries, reads, downloads = (join(trained, name, "admin", "expert") for name in ("One", "Two", "Three"))
+    send(tries, "post", "api-try-text", text=labelled[0].text.upper())
+    assert [has_seen(tries, post.id) for post in labelled[:2]] == [True, False]
+    page = send(reads, "get", "pattern", VersionPattern.objects.latest("support_xenophobic").key).text
+    shown = {post for post in labelled if f'"{url(reads, "post", post.id)}"' in page}
+    assert shown and shown == {post for post in labelled if has_seen(reads, post.id)}
+    send(downloads, "get", "version-labels", 1)
+    assert all(has_seen(downloads, post.id) for post in labelled)
+
+
+def test_a_reviewer_who_is_not_to_see_the_verdict_cannot_ask_for_it(trained, labelled, reviewer):
+    Study.objects.update(hide_model_in_review=True)
+    assert send(reviewer, "post", "api-try-text", text=labelled[0].text).status_code == 400
+    page = send(reviewer, "get", "pattern", VersionPattern.objects.latest("support_xenophobic").key).text
+    assert "There is none to show" in page
+
+
 def test_patterns_are_searched_sorted_and_safe_in_spreadsheets(trained, admin):
     VersionPattern.objects.filter(number=3).update(sentence="=SUM(zebra)")
     found = send(admin, "get", "api-patterns", 1, q="ZEBRA").json()["results"]
@@ -146,7 +160,7 @@ def test_a_patterns_page_gives_its_evidence_and_outlasts_its_version(trained, ad
 def test_a_long_text_shows_the_verdict_first_and_a_longer_one_is_refused(trained, reviewer):
     assert "maxlength" not in send(reviewer, "get", "try-text").text
     page = send(reviewer, "post", "try-text", text="They should all go home. " * 100).text
-    assert page.index("The model says") < page.index('class="post-text')
+    assert page.index("The model says") < page.index('class="post-text', page.index('id="opinion"'))
     assert "at most 10000 characters" in send(reviewer, "post", "try-text", text="word " * 2001).text
 
 

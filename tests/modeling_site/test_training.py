@@ -118,7 +118,7 @@ def test_figures_stand_for_the_study_once_a_random_round_is_labelled(
 ):
     truth = {label: add_posts(study, demo(label)[50:90]) for label in ("xenophobic", "non-xenophobic")}
     retrain()
-    assert "labelled posts only, and may be well off" in send(admin, "get", "model").text
+    assert "labelled posts only, and may not hold" in send(admin, "get", "model").text
     hand_out(admin, expert, posts=60)
     drawn = set(expert.assignments.values_list("post", flat=True))
     for label, posts in truth.items():

@@ -64,3 +64,12 @@ def test_similar_posts_are_for_reviewers_and_cannot_check_one_later(study, admin
     explanations_for(both, [post])
     with pytest.raises(Refused, match="has not been shown"):
         choose_gold(both, 1, Random(0))
+
+
+def test_every_reason_marks_its_words_and_quotes_those_that_its_sentence_lacks():
+    patterns = [voter(number, 5 - number) for number in range(4)]
+    patterns[0].sentence = "says “go home”"
+    spans = [[0, 7, 0], [8, 11, 1], [12, 18, 3]]
+    shown = explain("Go home you vermin", Suggestion(base=0, label="xenophobic", spans=spans), patterns)
+    assert [line.words for line in [*shown.lines, *shown.weaker]] == [[], ["you"], [], ["vermin"]]
+    assert [segment.text for segment in shown.segments if segment.tone] == ["Go home", "you", "vermin"]

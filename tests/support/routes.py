@@ -3,6 +3,7 @@
 import io
 from unittest.mock import patch
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import URLPattern, get_resolver, reverse
 
 from annotation.codebook.actions import add_questions
@@ -16,7 +17,8 @@ from annotation.releases.actions import start_release
 from annotation.review.queues import posts_to_review
 from modeling.evaluation.cells import Cell
 from modeling.site.experiments import request_experiment
-from modeling.site.models import Experiment, VersionPattern
+from modeling.site.judging import request_opinions_on_upload
+from modeling.site.models import Experiment, Version, VersionPattern
 from xenoweb.demo.study import account
 
 
@@ -51,6 +53,9 @@ def furnish(study):
         collection=like_the_paper(study, "x"), by=admin, name="Weekly", token="made-up"
     )
     file = b"text\nA post that waits\n"
+    upload = SimpleUploadedFile("others.csv", file)
+    judged = request_opinions_on_upload(version=Version.objects.active(study), by=admin, upload=upload)
+    run_to_end(judged.job)
     create_token(user=admin.user, name="Notebook")
     secret = invite(by=admin, roles=["expert"], group="other", name="Expert 6").split("/")[2]
     _, _, uidb64, token, _ = issue_reset_link(member=account(study, "demo-expert5"), by=admin).split("/")
@@ -69,6 +74,7 @@ def furnish(study):
         "invitation_id": study.invitations.get().id,
         "token_id": admin.user.api_tokens.get().id,
         "key": VersionPattern.objects.first().key,
+        "file_id": judged.id,
         "secret": secret,
         "uidb64": uidb64,
         "token": token,

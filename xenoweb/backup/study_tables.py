@@ -24,6 +24,7 @@ LEFT_OUT = {
     *("auth_user_user_permissions", "django_content_type"),
     # Work in hand, and what is made again when needed.
     *("annotation_job", "annotation_upload", "annotation_storedcolumn"),
+    *("modeling_judgedfile", "modeling_judgedrows"),
 }
 # What these columns hold in an archive, and once it is opened, whatever the file says.
 FIXED: dict[str, dict[str, Any]] = {

@@ -6,8 +6,11 @@ import click
 
 from annotation.importing.options import ENCODINGS
 from annotation.importing.reading import Options, read_records
+from modeling.site import judging
 from modeling.site.predicting import predicted_lines
-from xenoweb.commands import find_study, study_option
+from modeling.site.versions import chosen_version
+from xenoweb.commands import find_study, finish, study_option
+from xenoweb.commands.output import check_destination, output_option, write_output
 
 
 @click.command("predict")
@@ -19,8 +22,29 @@ from xenoweb.commands import find_study, study_option
 @click.option("--encoding", type=click.Choice(list(ENCODINGS)), help="The file's character set.")
 @click.option("--no-header", is_flag=True, help='The first row is a post. Columns are "column 1" and so on.')
 @click.option("--plain-quotes", is_flag=True, help="Quotation marks are part of the text.")
-def command(file: Path, study_name: str, **choices: Any) -> None:
-    """Print the active model's opinion on each row of a file, as JSON Lines. Stores nothing."""
-    options = Options(every_row=True, **{name: value for name, value in choices.items() if value})
-    for line in predicted_lines(find_study(study_name), read_records(file, file.name, options)):
-        click.echo(json.dumps(line))
+@click.option("--version", "number", type=click.IntRange(1, 10**9), help="By default, the active one.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["jsonl", "csv", "exact-csv"]),
+    help="CSV keeps the file's own columns. By default csv if the output is named so, or else jsonl.",
+)
+@output_option
+def command(
+    file: Path, study_name: str, number: int | None, kind: str | None, output: Path, **choices: Any
+) -> None:
+    """Give a model's opinion on each row of a file. The posts do not join the study."""
+    check_destination(output, binary=False)
+    version = chosen_version(find_study(study_name), number)
+    choices = {name: value for name, value in choices.items() if value}
+    if (kind or ("csv" if output.suffix.lower() == ".csv" else "jsonl")) == "jsonl":
+        lines = predicted_lines(version, read_records(file, file.name, Options(every_row=True, **choices)))
+        write_output(output, (f"{json.dumps(line)}\n".encode() for line in lines))
+        return
+    judged = judging.request_opinions(version=version, by=None, path=file, name=file.name, **choices)
+    assert judged.job
+    try:
+        judged.job = finish(judged.job)
+        write_output(output, judging.judged_download(judged, reader=None, exact=kind == "exact-csv").blocks)
+    finally:
+        judging.discard(judged)
