@@ -78,11 +78,11 @@ class OptionForm(forms.Form):
             for option in options
             if option.id != self.initial.get("id")
         ]
-        self.fields["fate"].choices = [
+        self.fields["fate"].choices = [  # type: ignore[attr-defined]
             ("", "Offer it"),
             (RETIRED, "Retire it, and keep its answers"),
             *merges,
-        ]  # type: ignore[attr-defined]
+        ]
 
 
 OptionForms = forms.formset_factory(OptionForm, extra=EMPTY_ROWS, max_num=MAX_OPTIONS * MAX_WITH_RETIRED)

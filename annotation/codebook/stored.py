@@ -33,7 +33,7 @@ def loaded(stored: list[dict[str, Any]]) -> Codebook:
 
 
 def loaded_question(stored: dict[str, Any]) -> Question:
-    typed = {
+    typed: dict[str, Any] = {
         "kind": Kind(stored["kind"]),
         "disputes": Disputes(stored["disputes"]),
         "options": tuple(Option(**with_tuples(option)) for option in stored["options"]),

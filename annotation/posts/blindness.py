@@ -30,7 +30,7 @@ def hidden_ids(member: Member | None) -> set[int]:
 def is_open_to(member: Member) -> Q:
     # Not `exclude(id__in=...)`, which PostgreSQL plans as if it left out half of the posts.
     waiting = blind_assignments(member)
-    is_copy_of_one = Q(same_as__isnull=False) & Exists(waiting.filter(post=OuterRef("same_as")))
+    is_copy_of_one = Q(same_as__isnull=False) & Q(Exists(waiting.filter(post=OuterRef("same_as"))))
     return ~Q(Exists(waiting.filter(post=OuterRef("id")))) & ~is_copy_of_one
 
 

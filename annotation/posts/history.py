@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from annotation.models import Label, Member, Post
+from annotation.models import Decision, Label, Member, Post
 from annotation.posts.blindness import note_seen, sees_names
 
 
@@ -23,7 +23,9 @@ def history_of(member: Member, post: Post) -> list[Step]:
     """Every label and decision that a post of `posts_open_to(member)` ever got, oldest first."""
     labels = list(post.labels.select_related("rater").order_by("id"))
     hide_names(member, labels)
-    rows = [("gold check" if row.gold else "label", row.rater, row.note, row) for row in labels]
+    rows: list[tuple[str, Member, str, Label | Decision]] = [
+        ("gold check" if row.gold else "label", row.rater, row.note, row) for row in labels
+    ]
     rows += [("decision", row.reviewer, row.reason, row) for row in post.decisions.select_related("reviewer")]
     note_seen(member, [post.id] if rows else [])
     steps = [

@@ -51,7 +51,7 @@ class StoredAnswersField(serializers.ReadOnlyField):
             return {}
         # One request has one study, so its codebook is read once.
         if "codebook" not in self.context:
-            self.context["codebook"] = codebook_of(judged.study_id)
+            self.context["codebook"] = codebook_of(judged.study_id)  # type: ignore[index]
         return self.context["codebook"].by_name(judged.answers)
 
 

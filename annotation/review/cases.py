@@ -53,7 +53,9 @@ class Case:
 
     def settled_as(self, verdict: str) -> Settled:
         earlier = self.decision
-        decision = earlier and Vote(earlier.reviewer_id, earlier.value, earlier.created_at, earlier.answers)
+        decision = (
+            Vote(earlier.reviewer_id, earlier.value, earlier.created_at, earlier.answers) if earlier else None
+        )
         return derive_answers(self.codebook, verdict, self.votes, decision)
 
     @property

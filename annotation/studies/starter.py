@@ -11,7 +11,7 @@ STARTER_GUIDELINES = ENGLISH.read_text(encoding="utf-8")
 EXAMPLES_HEADING = gettext_noop("## Examples from our meetings")
 
 
-def guidelines_in(text: str, language: str) -> str:
+def guidelines_in(text: str, language: str | None) -> str:
     translated = ENGLISH.with_suffix(f".{language}.md")
     if not translated.exists():
         return text
