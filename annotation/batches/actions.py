@@ -100,7 +100,7 @@ def reassign(*, batch: Batch, expert: Member, by: Member) -> Batch:
     question = question_of(batch)
     same_post = handed_out().filter(post=OuterRef("post"), question=question)
     taken_over = Exists(same_post.exclude(state=Assignment.State.SKIPPED))
-    abandoned = Q(state=Assignment.State.SKIPPED, post__erased=False) & ~taken_over
+    abandoned = Q(state=Assignment.State.SKIPPED, post__erased=False) & ~Q(taken_over)
     if not question:
         abandoned &= Q(post__status=Status.UNLABELLED)
     movable = batch.assignments.filter(Q(state=PENDING) | abandoned, ~Exists(same_post.filter(expert=expert)))

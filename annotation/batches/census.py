@@ -191,7 +191,7 @@ class Census:
     def stored(self, name: str, kind: Any, read: Callable[[], Column], *depends_on: int) -> Column:
         if self.study.post_count < STORED_FROM:
             return read()
-        place = {"study": self.study, "key": digest(name, 16).hex()}
+        place: dict[str, Any] = {"study": self.study, "key": digest(name, 16).hex()}
         stamp = " ".join([self.stamp, *map(str, depends_on)])
         if found := StoredColumn.objects.filter(**place, stamp=stamp).first():
             return Column(np.frombuffer(zlib.decompress(found.values), kind), found.names)

@@ -49,5 +49,5 @@ def levels_of(scores: Array) -> Array:
     """A post on which the model has no opinion, which is NaN, gets the average score."""
     if np.isnan(scores).all():
         return np.zeros(len(scores), np.uint8)
-    filled = np.nan_to_num(scores, nan=np.nanmean(scores))
+    filled = np.nan_to_num(scores, nan=float(np.nanmean(scores)))
     return (1 + np.searchsorted((SCORES[1:-1] + SCORES[2:]) / 2, filled)).astype(np.uint8)

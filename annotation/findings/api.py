@@ -14,7 +14,7 @@ from annotation.api.views import StudyView, cleaned, validated
 from annotation.batches.api import DealingSerializer, NewBatchesSerializer, made_response
 from annotation.batches.forms import PLAN_DEFAULTS
 from annotation.batches.upkeep import PERIODS
-from annotation.findings.asking import LEAST_MARGIN, MOST_MARGIN, Aim, Asked, AskedForm
+from annotation.findings.asking import Aim, Asked, AskedForm
 from annotation.findings.forms import MeasuringForm
 from annotation.findings.views import download
 from annotation.models import Study
@@ -106,9 +106,7 @@ class FindingsSerializer(EstimateSerializer):
 
 
 class AimSerializer(serializers.Serializer[Any]):
-    margin = serializers.FloatField(
-        min_value=LEAST_MARGIN, max_value=MOST_MARGIN, help_text="± so many points."
-    )
+    margin = serializers.FloatField(help_text="± so many points.")
     by = serializers.CharField(required=False, help_text=BY_HELP)
 
 

@@ -68,10 +68,12 @@ def proportion_among(marks: Array, weights: Array, sources: Array) -> Proportion
     _, first, cluster = np.unique(sources, return_index=True, return_inverse=True)
     if len(first) < LEAST_LABELS:
         return None
-    total, size = weights @ marks, weights.sum()
+    total, size = float(weights @ marks), float(weights.sum())
     # What a post stands for beyond itself is all that is uncertain.
     reach = np.bincount(cluster, weights) * np.bincount(cluster, np.maximum(weights - 1, 0))
-    low, high = interval_of(total, reach @ (marks[first] - total / size) ** 2, reach.sum() / size, size)
+    low, high = interval_of(
+        total, float(reach @ (marks[first] - total / size) ** 2), reach.sum() / size, size
+    )
     return Proportion(float(total / size), (float(low / size), float(high / size)))
 
 

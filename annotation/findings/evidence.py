@@ -83,7 +83,7 @@ class Evidence:
         by_chance = np.zeros(len(census), bool)
         for sample in self.samples:
             by_chance[sample.posts] = np.isfinite(sample.probabilities) & (sample.frame is not None)
-        return np.count_nonzero(waiting & by_chance & among & ~survey.known & ~survey.unsettled)
+        return int((waiting & by_chance & among & ~survey.known & ~survey.unsettled).sum())
 
     def read_samples(self) -> list[Sample]:
         census = self.census
@@ -132,7 +132,7 @@ class Evidence:
 
     def frame_of(self, entry: Round) -> Frame:
         stored = StoredFrame.objects.get(round=entry)
-        return Frame.unpacked(stored.codes, stored.first_post_id, stored.rates, self.census.ids)
+        return Frame.unpacked(bytes(stored.codes), stored.first_post_id, stored.rates, self.census.ids)
 
 
 def evidence_for(member: Member) -> Evidence:

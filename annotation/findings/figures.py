@@ -181,10 +181,10 @@ def line(findings: Findings, title: str) -> Figure:
             runs.append([])
         runs[-1].append(point)
     dates, taken = [], -WIDTH
-    for place, *_, group in points:
-        if float(place) - taken >= WIDTH / (MOST_DATES + 1):
-            dates.append((place, group.name.removeprefix("Week of ")))
-            taken = int(float(place))
+    for day, group in sayable:
+        if (middle := round(float(x(day + length / 2)))) - taken >= WIDTH / (MOST_DATES + 1):
+            dates.append((middle, group.name.removeprefix("Week of ")))
+            taken = middle
     shapes = {
         "runs": [(run, run[::-1]) for run in runs],
         "marks": [(y(share), text) for share, text in marks],

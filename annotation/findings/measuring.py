@@ -16,7 +16,7 @@ from annotation.batches.plan import MAX_POSTS, Choice, Plan
 from annotation.bulk import chunks
 from annotation.errors import Refused
 from annotation.findings import wording
-from annotation.findings.asking import Aim
+from annotation.findings.asking import LEAST_MARGIN, MOST_MARGIN, Aim
 from annotation.findings.estimates import Estimate
 from annotation.findings.estimator import Groups
 from annotation.findings.evidence import Evidence
@@ -36,6 +36,8 @@ class Design:
     """How many posts an aim takes, and from which groups."""
 
     def __init__(self, study: Study, aim: Aim, experts: Collection[Member] = ()) -> None:
+        if aim.margin is not None and not LEAST_MARGIN <= aim.margin <= MOST_MARGIN:
+            raise Refused(f"A margin is from {LEAST_MARGIN} to {MOST_MARGIN} points.")
         self.aim, self.evidence = aim, Evidence(study)
         self.stock = stock_of(self.evidence.census, aim.post_filter, experts)
         if not self.stock.stands_for_others:
@@ -142,7 +144,7 @@ def write_sample(
 
 def rows_of(post_ids: list[int]) -> list[list[str | None]]:
     """No score and no probability, since whoever labels it must be blind."""
-    rows = {}
+    rows: dict[int, list[str | None]] = {}
     for some in chunks(post_ids, 2000):
         posts = Post.objects.filter(id__in=some).values_list("id", "source_id", "text", "context")
         rows |= {post_id: cells for post_id, *cells in posts}

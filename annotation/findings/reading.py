@@ -76,9 +76,9 @@ def reading_of(evidence: Evidence, weights: Array, period: str) -> Reading | Non
     some = distinct[::step].tolist()
     opinions = Suggestion.objects.filter(version=study.model_version, post__in=some).exclude(score=None)
     for post_id, score, *numbers in opinions.values_list("post", "score", "themes", "patterns"):
-        scores[post_id] = score
-        for names, found, text in zip((themes, patterns), (with_theme, with_pattern), numbers, strict=True):
-            for name in {names.get(int(number)) for number in text.split()} - {None}:
+        scores[post_id] = score or 0
+        for words, found, text in zip((themes, patterns), (with_theme, with_pattern), numbers, strict=True):
+            for name in {words[number] for number in words.keys() & map(int, text.split())}:
                 found[name].append(post_id)
     scored = np.isin(ids, list(scores))
     posts, ids = posts[scored], ids[scored]

@@ -93,8 +93,8 @@ def about_posts(evidence: Evidence) -> str:
             f"{copies:,} are near-copies of another post, such as retweets. Such a post is labelled once, "
             "and counted as often as it occurs."
         )
-    if gone := np.count_nonzero(~evidence.survey.counted):
-        sentences.append(f"{counted(gone, 'post')} erased before being labelled are left out.")
+    if gone := int((~evidence.survey.counted).sum()):
+        sentences.append(f"The figures leave out {counted(gone, 'post')} erased before being labelled.")
     return " ".join(sentences)
 
 
@@ -104,16 +104,14 @@ def about_labels(evidence: Evidence) -> str:
     groups = Counter(study.members.filter(id__in=given.values("rater")).values_list("group", flat=True))
     posts = Post.objects.of(study).filter(status__in=[Status.FINAL, Status.PROVISIONAL, Status.DISPUTED])
     states = Counter(dict(posts.values_list("status").annotate(Count("id"))))
-    sentences = [f"{counted(states.total(), 'post')} have been labelled."]
+    sentences = [f"The team has labelled {counted(states.total(), 'post')}."]
     if groups:
         named = [f"{count} in “{group}”" for group, count in groups.most_common(10) if group != NO_GROUP]
         who = f"{counted(groups.total(), 'rater')}" + f" ({', '.join(named)})" * bool(named)
         sentences.append(f"The labels of {given.values('post').distinct().count():,} are from {who}.")
     if from_files := posts.exclude(imported_label="").count():
         sentences.append(f"{from_files:,} got their label from a file that does not say who gave it.")
-    versions = sorted(
-        given.exclude(guidelines_version=None).values_list("guidelines_version", flat=True).distinct()
-    )
+    versions = sorted(filter(None, given.values_list("guidelines_version", flat=True).distinct()))
     if versions:
         listed = get_text_list([str(version) for version in versions], "and")
         sentences.append(f"The raters followed the study's written guidelines, version {listed}.")

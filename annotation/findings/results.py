@@ -211,7 +211,7 @@ class Findings:
 
     @property
     def unanswered_note(self) -> str:
-        return wording.unanswered(np.count_nonzero(self.answers.missing & self.chosen))
+        return wording.unanswered(int((self.answers.missing & self.chosen).sum()))
 
     @cached_property
     def reading(self) -> Reading | None:

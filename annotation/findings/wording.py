@@ -48,7 +48,7 @@ class Subject:
 
 
 def percent(share: float) -> str:
-    return f"{share:.2%}" if 0 < share < 0.001 or 0.999 < share < 1 else f"{share:.1%}"
+    return f"{share:.2%}" if 0.00005 < share < 0.001 or 0.999 < share < 0.99995 else f"{share:.1%}"
 
 
 def between(interval: tuple[float, float]) -> str:

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation.errors import Refused
 from annotation.log import log_action
@@ -47,7 +48,7 @@ def find_invitation(secret: str) -> Invitation | None:
 @transaction.atomic
 def accept(*, invitation: Invitation, user: User) -> None:
     """Use the invitation up. A new user is saved only if that succeeds."""
-    used, _ = open_invitations().filter(id=invitation.id).delete()
+    used = open_invitations().filter(id=invitation.id).delete()[0]
     if not used:
         raise Refused(_("This link has already been used. Ask for a new one."))
     if invitation.study is None:

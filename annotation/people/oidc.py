@@ -134,7 +134,7 @@ def create_account(*, name: str, issuer: str, subject: str) -> User:
 
 
 def link(*, user: User, issuer: str, subject: str) -> User:
-    identity, _ = Identity.objects.get_or_create(issuer=issuer, subject=subject, defaults={"user": user})
+    identity = Identity.objects.get_or_create(issuer=issuer, subject=subject, defaults={"user": user})[0]
     if identity.user != user:
         raise Refused(_("That account at your institution already opens another Xenoweb account."))
     return user

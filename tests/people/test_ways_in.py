@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from annotation.errors import Refused
 from annotation.people import accounts, invitations, members
 from annotation.people.tokens import create_token
 from annotation.studies.actions import create_study, guidelines_of
@@ -167,3 +168,11 @@ def test_advice_and_links_use_this_sites_command_and_address(admin, expert, clie
     path = f"/api/studies/{admin.study_id}/members/"
     following = client_of(admin).get(path, {"page_size": 1}).json()["next"]
     assert following == f"https://xenoweb.example.org{path}?page=2&page_size=1"
+
+
+def test_an_invitation_that_two_people_opened_serves_the_first(admin, expert, peer):
+    link = invitations.invite(by=admin, roles=["reviewer"], group="")
+    invitation = invitations.find_invitation(link.split("/")[2])
+    invitations.accept(invitation=invitation, user=expert.user)
+    with pytest.raises(Refused, match="already been used"):
+        invitations.accept(invitation=invitation, user=peer.user)

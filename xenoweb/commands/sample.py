@@ -5,7 +5,7 @@ import click
 
 from annotation.batches.plan import MAX_POSTS
 from annotation.errors import Refused
-from annotation.findings.asking import LEAST_MARGIN, MOST_MARGIN, Aim
+from annotation.findings.asking import Aim
 from annotation.findings.measuring import write_sample
 from annotation.models import Suggestion
 from annotation.words import counted
@@ -18,9 +18,7 @@ from xenoweb.commands.output import check_destination, output_option, write_outp
 @click.command("sample")
 @study_option
 @click.option("--posts", type=click.IntRange(1, MAX_POSTS), help="How many to draw; with --margin, at most.")
-@click.option(
-    "--margin", type=click.FloatRange(LEAST_MARGIN, MOST_MARGIN), help="Draw enough for ± this many points."
-)
+@click.option("--margin", type=float, help="Draw enough for ± this many points.")
 @click.option("--by", default="", metavar="FIELD|week|month", help="Measure each of these groups as well.")
 @click.option("--seed", type=click.IntRange(0), help="Makes the draw repeatable.")
 @output_option
@@ -29,7 +27,7 @@ def command(study_name: str, output: Path, seed: int | None, **options: Any) -> 
     """Draw a measuring round, and write it as CSV or .xlsx, for labelling elsewhere."""
     study = find_study(study_name)
     aim = Aim(post_filter=take_filter(study, options), **options)
-    if not (aim.posts or aim.margin):
+    if aim.posts is None and aim.margin is None:
         raise Refused("Say how many posts to draw (--posts 400), or how precise to be (--margin 2).")
     workbook = output.suffix.lower() == ".xlsx"
     check_destination(output, binary=workbook)

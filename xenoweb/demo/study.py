@@ -2,6 +2,7 @@ import csv
 import io
 from contextlib import suppress
 from random import Random
+from typing import Any
 from uuid import uuid4
 
 import click
@@ -97,7 +98,7 @@ def simulate_first_round(study: Study) -> None:
         for post in waiting[: len(waiting) // 2]:
             value = intended[post.source_id or ""]["label"]
             usual = next(reason for reason, verdict in USUAL_REASONS.items() if verdict == value)
-            verdict = {"value": value, "answers": answers_for(post.text, value)}
+            verdict: dict[str, Any] = {"value": value, "answers": answers_for(post.text, value)}
             reason = "" if value == post.label else str(usual)
             decide(reviewer=reviewer, post_id=post.id, revision=post.revision, reason=reason, **verdict)
 
@@ -119,7 +120,10 @@ def simulate_labels(batches: list[Batch], share: float) -> None:
         for post_id, source_id in work[: round(len(work) * share)]:
             post, guess = intended[source_id or ""], rng.choice([*Verdict.values, Choice.UNSURE.value])
             value = guess if rng.random() < GUESS_RATE else post["label"]
-            details = {"answers": answers_for(post["text"], value), "seconds": rng.uniform(3, 15)}
+            details: dict[str, Any] = {
+                "answers": answers_for(post["text"], value),
+                "seconds": rng.uniform(3, 15),
+            }
             save_label(expert=batch.expert, post_id=post_id, value=value, key=uuid4(), **details)
 
 
