@@ -1,10 +1,10 @@
 """The published encoder that a reader starts from. Only the builder uses torch."""
 
+import pickle
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import torch
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
@@ -45,7 +45,7 @@ class Encoder:
     @torch.inference_mode()
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
         """At unit length."""
-        known = pd.read_pickle(self._saved) if self._saved.exists() else {}
+        known = pickle.loads(self._saved.read_bytes()) if self._saved.exists() else {}
         if missing := sorted(set(texts) - set(known)):
             model, tokens = self.model().bfloat16(), self.tokens(missing)
             batches = equal_lengths(tokens, np.arange(len(tokens)), _BATCH)
@@ -53,7 +53,7 @@ class Encoder:
                 means = model(torch.tensor([tokens[row] for row in rows])).last_hidden_state.float().mean(1)
                 units = torch.nn.functional.normalize(means).half().numpy()
                 known.update(zip((missing[row] for row in rows), units, strict=True))
-            pd.to_pickle(known, self._saved)
+            self._saved.write_bytes(pickle.dumps(known))
         return np.array([known[text] for text in texts], dtype=np.float32)
 
 

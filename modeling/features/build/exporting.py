@@ -36,7 +36,7 @@ class _Graph:
     def add(self, step: str, *inputs: str | np.ndarray | Tensor, output: str = "", **options: object) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = output or f"step{len(self.nodes)}"
-        self.nodes.append(helper.make_node(step, names, [output], **options))  # type: ignore[arg-type]
+        self.nodes.append(helper.make_node(step, names, [output], **options))
         return output
 
     def linear(self, source: str, layer: nn.Linear) -> str:
