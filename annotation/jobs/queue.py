@@ -42,10 +42,11 @@ def call_worker() -> None:
     """
     if not settings.JOB_SENDER:
         return
+    call = import_string(settings.JOB_SENDER)
 
     def send() -> None:
         try:
-            import_string(settings.JOB_SENDER)()
+            call()
         except Exception as error:
             logger.warning("Redis did not take a message, which the next sweep will send again: %s", error)
 

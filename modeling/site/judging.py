@@ -115,10 +115,10 @@ def judged_download(file: JudgedFile, *, reader: Member | None, exact: bool = Fa
     """A CSV file. Unless it is to be exact, it is made safe to open in a spreadsheet."""
     if file.job is None or file.job.state != Job.State.DONE:
         raise Refused(f"The opinions on {file.name} are not ready.")
-    added = ADDED_COLUMNS
+    added = list(ADDED_COLUMNS)
     # The file may be one that came from here.
     while set(added) & set(file.columns):
-        added = tuple(f"new_{name}" for name in added)
+        added = [f"new_{name}" for name in added]
 
     def block(rows: Iterable[list[Any]]) -> bytes:
         text = io.StringIO()
@@ -137,7 +137,7 @@ def judged_download(file: JudgedFile, *, reader: Member | None, exact: bool = Fa
                     file.version,
                     *([None, None, WAITING] if text in hidden else said),
                 ]
-                for cells, text, said in zip(run.cells, run.texts, run.opinions, strict=True)
+                for cells, text, said in zip(run.cells, run.texts, run.opinions or [], strict=True)
             )
 
     return Download(f"{PurePath(file.name).stem}-opinions.csv", "text/csv; charset=utf-8", blocks())

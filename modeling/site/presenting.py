@@ -101,7 +101,7 @@ def language_rows(version: Version) -> list[dict[str, Any]]:
 
 
 def language_name(code: str) -> str:
-    return LANG_INFO.get(code, {}).get("name", code)
+    return str(LANG_INFO[code].get("name", code)) if code in LANG_INFO else code
 
 
 def listed_versions(study: Study) -> QuerySet[Version]:
@@ -111,8 +111,8 @@ def listed_versions(study: Study) -> QuerySet[Version]:
 
 def learning_curve(study: Study, recipe: str) -> Chart:
     """Figures of the study's posts are never joined to those of its labels, which rounds pull about."""
-    versions = listed_versions(study).filter(recipe=recipe).order_by("label_count", "number")
-    rows = list(versions.values_list("weighted", "label_count", "metrics"))
+    versions = Version.objects.of(study).filter(recipe=recipe).order_by("label_count", "number")
+    rows = list(versions.values_list("report__weighted", "label_count", "metrics"))
     series = []
     for weighted, posts in ((True, "the study's posts"), (False, "labelled posts only")):
         # Where several versions learned from as many labels, the latest counts.

@@ -29,7 +29,7 @@ class Retrain(JobState):
     # Whether workers have been asked to read the posts.
     prepared: bool = False
     # The version that has learned from the present labels, once known, and whether this job made it.
-    version: int | None = None
+    version: int = 0
     trained: bool = False
 
 
@@ -56,7 +56,7 @@ def request_training(
 def train_model(job: Job) -> dict[str, Any]:
     collect_parts(job)
     retrain, versions = Retrain.of(job), Version.objects.of(job.study)
-    if retrain.version is None:
+    if not retrain.version:
         lesson = gather(job, retrain)
         if same := versions.filter(digest=lesson.digest).first():
             retrain.version = same.number

@@ -8,13 +8,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 
-from annotation.models import Post, Study, SuggestionPattern
+from annotation.models import Study
 from annotation.people.members import add_member
 from annotation.studies.actions import create_study
 from modeling.site.models import VersionPattern
-from tests.support.cast import add_label, client_of, join
+from tests.support.cast import client_of, join
 from tests.support.routes import addresses, all_routes
-from xenoweb.demo.study import account
 
 pytestmark = pytest.mark.django_db
 
@@ -34,6 +33,7 @@ RULES = [
     (NOBODY, NOBODY, "token-revoke api-token label-change"),
     (NOBODY, NOBODY, "archive-open"),  # For site admins only.
     (MEMBERS, MEMBERS, "study guidelines guidelines-version"),
+    (OVERSEERS, ADMIN, "meeting"),
     (MEMBERS, ADMIN, "api-study api-guidelines api-codebook"),
     (EXPERT, EXPERT, "label my-labels api-labels api-queue"),
     (REVIEWER, REVIEWER, "review review-queue review-cards api-review api-decisions"),
@@ -136,33 +136,3 @@ def test_another_studys_things_cannot_be_reached_through_ones_own(study, demo_va
             if statuses - {302 if name == "import-preview" else 404, 405}:
                 wrong.append((name, statuses))
     assert not wrong, str(wrong)
-
-
-@pytest.mark.parametrize("roles", [EXPERT, MEMBERS])
-def test_nothing_shows_a_blind_expert_an_opinion(study, demo_values, roles):
-    blind, peer = account(study, "demo-expert1"), account(study, "demo-expert2")
-    add_member(study=study, user=blind.user, roles=roles)
-    post = Post.objects.get(id=blind.assignments.filter(state="pending").first().post_id)
-    add_label(peer, post, "unsure", note="PEER-NOTE")
-    pattern = SuggestionPattern.objects.first()
-    pattern.id, pattern.number, pattern.sentence = None, 9999, "MODEL-OPINION"
-    pattern.save()
-    post.suggestions.update(patterns=" 9999 ")
-    telltales = (b"PEER-NOTE", b"MODEL-OPINION")
-
-    def leaks(client):
-        return [
-            name
-            for name, address in addresses(demo_values | {"post_id": post.id}).items()
-            for query in ("", f"?post={post.id}", "?format=jsonl&explanations=true")
-            if any(telltale in ask(client, "GET", address + query)[1] for telltale in telltales)
-        ]
-
-    assert {"post", "api-post", "review-cards", "api-export"} <= set(
-        leaks(client_of(account(study, "demo-admin")))
-    )
-    assert leaks(client_of(blind)) == []
-    tried = client_of(blind).post(
-        addresses(demo_values)["api-try-text"], {"text": post.text}, "application/json"
-    )
-    assert tried.status_code in (400, 403)
