@@ -28,7 +28,7 @@ MIN_POSTS = 5
 MIN_LABELLED = 3
 # How rarely chance would give a contrast: among all posts, and among those that people labelled.
 CHANCE = 0.001
-LABELLED_CHANCE = 0.01
+LABELLED_CHANCE = 0.05
 # The share of its posts that a pattern must be sure to find xenophobic. A plain word such as “law” needs
 # more to vote on its own than a phrase or a loaded word does.
 SHARE = 0.4
@@ -37,7 +37,9 @@ PLAIN_WORD_SHARE = 0.7
 GUARDED_ODDS = 4.0
 SURE = 0.025
 MAX_CONTRAST = 4.0
-GRADED_PRICE = 2.0
+# A phrase costs about 1. Themes and tone overlap so much that, at that price, chance would choose among them.
+GRADED_PRICE = 3.0
+OWN_THEME_PRICE = 0.5
 GUARD_PRICE = 1.3
 
 
@@ -78,12 +80,11 @@ class Counts:
     def excess(self) -> np.ndarray:
         return self.xenophobic - self.usual * self.posts
 
-    def chance(self, signs: np.ndarray | int = 1) -> np.ndarray:
+    def chance(self, signs: np.ndarray | int = 1, usual: np.ndarray | float | None = None) -> np.ndarray:
         """How often chance alone gives so many xenophobic posts, or for a sign of -1 so few."""
+        share = self.usual if usual is None else usual
         posts, xenophobic = self.posts.round().astype(int), self.xenophobic.round()
-        return np.where(
-            signs > 0, bdtrc(xenophobic - 1, posts, self.usual), bdtr(xenophobic, posts, self.usual)
-        )
+        return np.where(signs > 0, bdtrc(xenophobic - 1, posts, share), bdtr(xenophobic, posts, share))
 
     def surely_above(self, share: float) -> np.ndarray:
         others = np.maximum(self.posts - self.xenophobic, 0)
@@ -123,15 +124,16 @@ def graded_candidates(
     supports = evidence.count(final, evidence.is_labelled)
     agrees = (signs * supports.excess > 1e-3) | (supports.posts == 0)
     return [
-        Candidate(
-            conditions,
-            np.flatnonzero(matches[:, number]),
-            sign,
-            GRADED_PRICE * GUARD_PRICE ** (len(conditions) - 1),
-        )
+        Candidate(conditions, np.flatnonzero(matches[:, number]), sign, _price(conditions))
         for number, (conditions, sign) in enumerate(forms)
         if is_clear[number] and agrees[number]
     ]
+
+
+def _price(conditions: tuple[Item, ...]) -> float:
+    name = conditions[0].feature.removeprefix(THEME_PREFIX)
+    price = GRADED_PRICE if name in TONES or name in THEMES else OWN_THEME_PRICE
+    return price * GUARD_PRICE ** (len(conditions) - 1)
 
 
 def _graded_forms(
@@ -140,6 +142,9 @@ def _graded_forms(
     """Each way in which a tone or a theme may vote. So an insult is never an excuse."""
     for item, matches in holds.items():
         name = item.feature.removeprefix(THEME_PREFIX)
+        if item == GUARD:
+            # Too faint a doubt to be a reason by itself.
+            continue
         if item.feature in TONES:
             yield (item,), 1 if name in HOSTILE_TONES else -1
         elif role_of(name) in ("hostile", "harmless"):
@@ -157,17 +162,20 @@ def _graded_forms(
                     yield (item,), -1
 
 
-def telling_phrases(evidence: Evidence, table: sparse.csc_array, share: float) -> np.ndarray:
+def telling_phrases(
+    evidence: Evidence, table: sparse.csc_array, share: float, among: np.ndarray | bool = True
+) -> np.ndarray:
     """Which columns are evidence of xenophobia, and surely find more than this share of posts xenophobic.
 
     No phrase is evidence against: most words are absent from xenophobic posts by chance, and would excuse
     one that has them.
     """
-    posts, labelled = evidence.count(table, evidence.is_post), evidence.count(table, evidence.is_labelled)
+    posts = evidence.count(table, evidence.is_post & among)
+    labelled = evidence.count(table, evidence.is_labelled & among)
     return (
         (posts.posts >= MIN_POSTS)
         & (posts.chance() < CHANCE)
         & (labelled.xenophobic >= MIN_LABELLED)
-        & (labelled.chance() < LABELLED_CHANCE)
+        & (labelled.chance(usual=evidence.targets[evidence.is_labelled].mean()) < LABELLED_CHANCE)
         & posts.surely_above(share)
     )

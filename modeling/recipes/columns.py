@@ -11,9 +11,9 @@ from modeling.features.evidence import score_weights, word_evidence
 from modeling.features.names import keyword_column
 from modeling.recipes.phrases import Phrase, find_phrases
 from modeling.recipes.themes import Themes
-from modeling.recipes.vocabulary import THEME_PREFIX, TONES
+from modeling.recipes.vocabulary import THEME_PREFIX
 
-# For one post: the places of each column's words in the original text.
+# For one post: each phrase's places in the original text, by column.
 Places = dict[str, list[tuple[int, int]]]
 
 MARKED_WORDS = 3
@@ -56,7 +56,7 @@ class Columns:
 
     def directions(self, reader: str) -> dict[str, np.ndarray]:
         """For each tone and theme, the weights over the embedding that raise it."""
-        tones = {name: score_weights(reader, name) for name in self.scores if name in TONES}
+        tones = {name: score_weights(reader, name) for name in self.scores}
         themes = zip(self.themes.names, self.themes.weights[:, 1:], strict=True)
         return tones | {THEME_PREFIX + name: weights for name, weights in themes}
 
@@ -91,18 +91,17 @@ class Columns:
         return cls(stored["scores"], Themes.from_dict(stored["themes"]), phrases, stored["keywords"])
 
 
-def telling_words(post: PostFeatures, directions: dict[str, np.ndarray]) -> Places:
-    """The few words that add most to each tone or theme. Small words count only in a post of nothing else."""
+def telling_words(post: PostFeatures, directions: list[np.ndarray]) -> list[list[tuple[int, int]]]:
+    """The few words that add most in each direction. Small words count only in a post of nothing else."""
     if not (directions and post.lemmas):
-        return {}
+        return [[] for _ in directions]
     content = set(post.cleaned.split())
     words = [number for number, lemma in enumerate(post.lemmas) if lemma in content or not content]
-    evidence = word_evidence(post, np.transpose(list(directions.values())))[words]
-    places = {}
-    for column, values in zip(directions, evidence.T.tolist(), strict=True):
+    places = []
+    for values in word_evidence(post, np.transpose(directions))[words].T.tolist():
         ranked = sorted(zip(values, words, strict=True), reverse=True)[:MARKED_WORDS]
         enough = min(ranked[0][0], MARKED_SHARE * ranked[0][0])
-        places[column] = sorted({post.spans[word] for value, word in ranked if value >= enough})
+        places.append(sorted({post.spans[word] for value, word in ranked if value >= enough}))
     return places
 
 

@@ -1,7 +1,7 @@
 """What a recipe learns from, in an order that depends on the posts alone and not on how they were given."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -101,7 +101,7 @@ def _twins_weights(
     features: Sequence[PostFeatures], weights: np.ndarray, rows: np.ndarray, y: np.ndarray
 ) -> np.ndarray | None:
     """None when too few posts of either label have a weight to measure anything by."""
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for post, weight in zip(features, weights.tolist(), strict=True):
         totals[post.cleaned] += 0 if post.unusable else weight
     summed = np.array([totals[features[row].cleaned] for row in rows], dtype=float)

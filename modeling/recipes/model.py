@@ -110,10 +110,12 @@ class Model:
             yield Prediction(LABELS[int(margins[row] > 0)], scores[row], self.base, "", voters, spans, themes)
 
     def _spans(self, post: PostFeatures, voters: list[int], places: Places) -> list[tuple[int, int, int]]:
-        marked = [(column, number) for number in voters for column in self._marked_columns[number]]
-        graded = {column: self._directions[column] for column, _ in marked if column in self._directions}
-        places = places | telling_words(post, graded)
-        return [(start, end, number) for column, number in marked for start, end in places.get(column, ())]
+        directions = {number: self._directions[number] for number in voters if number in self._directions}
+        found = {
+            number: [span for column in self._phrases[number] for span in places[column]] for number in voters
+        }
+        found |= zip(directions, telling_words(post, list(directions.values())), strict=True)
+        return [(start, end, number) for number in voters for start, end in found[number]]
 
     def _match(self, posts: Sequence[PostFeatures]) -> tuple[sparse.csr_array, list[dict]]:
         self._check_features(posts)
@@ -134,18 +136,25 @@ class Model:
         return np.array([pattern.contribution for pattern in self.patterns])
 
     @cached_property
-    def _directions(self) -> dict[str, np.ndarray]:
-        """The paper's patterns test nearly every score, so words marked for them would cover the post."""
-        return {} if self.settings.recipe == "paper" else self.columns.directions(self.settings.reader)
-
-    @cached_property
-    def _marked_columns(self) -> list[list[str]]:
-        """A pattern with a phrase marks that. Any other marks the words behind its first item."""
+    def _phrases(self) -> list[list[str]]:
+        """The columns of the phrases that each pattern quotes."""
         return [
             [item.feature for item in pattern.conditions if is_phrase(item.feature) and item.operator == ">"]
-            or [item.feature for item in pattern.conditions[:1] if item.operator == ">"]
             for pattern in self.patterns
         ]
+
+    @cached_property
+    def _directions(self) -> dict[int, np.ndarray]:
+        """For each pattern that begins with a theme or a tone, the weights that find the words behind it."""
+        # The paper's patterns test nearly every score, so words marked for them would cover the post.
+        if self.settings.recipe == "paper":
+            return {}
+        weights = self.columns.directions(self.settings.reader)
+        return {
+            number: weights[first.feature]
+            for number, (first, *_) in enumerate(pattern.conditions for pattern in self.patterns)
+            if first.feature in weights
+        }
 
     def to_json(self) -> str:
         stored = {

@@ -75,7 +75,8 @@ class ModelPattern:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"conditions": tuple(Item(*condition) for condition in stored["conditions"])})
+        values = dict(stored)
+        return cls(tuple(Item(*condition) for condition in values.pop("conditions")), **values)
 
 
 def strongest_first(patterns: Sequence[ModelPattern]) -> list[ModelPattern]:

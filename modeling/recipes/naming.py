@@ -4,56 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-from sklearn.preprocessing import normalize
-
 from modeling.features import PostFeatures, extract
-from modeling.features.evidence import subject_of
 from modeling.features.words import is_name, is_small
+from modeling.recipes.groups import NAMES, likeness
 from modeling.recipes.phrases import Phrase
 
-# A word that the reader finds this like one of these is a name too, in whatever language.
-EXEMPLARS = [
-    "immigrant",
-    "immigration",
-    "migrant",
-    "refugee",
-    "foreigner",
-    "foreign",
-    "asylum",
-    "newcomer",
-    "expat",
-    "minority",
-    "Mexican",
-    "Venezuelan",
-    "Haitian",
-    "Colombian",
-    "Peruvian",
-    "Chinese",
-    "Asian",
-    "African",
-    "Arab",
-    "Indian",
-    "Moroccan",
-    "Syrian",
-    "Polish",
-    "Romanian",
-    "Latino",
-    "Muslim",
-    "Jew",
-    "Gypsy",
-    "black",
-    "white",
-    "Mexico",
-    "Venezuela",
-    "China",
-    "Africa",
-    "Europe",
-    "America",
-    "London",
-    "Trump",
-]
-LIKENESS = 0.7
 # A word beside a name says something of it when it sounds at least this negative or insulting.
 LOADED = 0.2
 INSULTING = 0.3
@@ -70,7 +25,6 @@ class Naming:
         self._reader = reader
         self._languages = languages
         self._capitalised = _capitalised(posts, texts)
-        self._exemplars = self._subjects(extract(EXEMPLARS, reader))
         self._readings: dict[str, PostFeatures] = {}
 
     def is_small(self, word: str) -> bool:
@@ -92,16 +46,12 @@ class Naming:
         return max(reading.values["abusive"], reading.stance) > INSULTING
 
     def is_name(self, word: str) -> bool:
-        if word in self._capitalised or any(is_name(word, code) for code in self._languages):
-            return True
-        return (self._subjects([self._readings[word]]) @ self._exemplars.T).max() > LIKENESS
+        in_dictionary = any(is_name(word, code) for code in self._languages)
+        return in_dictionary or word in self._capitalised or likeness(word, self._reader) > NAMES
 
     def is_loaded(self, word: str) -> bool:
         values = self._readings[word].values
         return max(values["negative"], values["abusive"]) > LOADED
-
-    def _subjects(self, words: Sequence[PostFeatures]) -> np.ndarray:
-        return normalize(subject_of(self._reader, np.array([word.embedding for word in words])))
 
 
 def _capitalised(posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[str]:

@@ -10,12 +10,14 @@ from modeling.features import PostFeatures
 from modeling.features.words import is_negation
 from modeling.patterns import Item
 from modeling.recipes.candidates import (
+    CHANCE,
     GUARD,
     GUARDED_ODDS,
     MIN_LABELLED,
     PLAIN_WORD_SHARE,
     SHARE,
     Candidate,
+    Counts,
     Evidence,
     telling_phrases,
 )
@@ -47,6 +49,9 @@ class PhraseBook:
         self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
         rows = [*material.posts, *material.unlabelled, *shipped.features]
         self._table = sparse.csc_array(phrase_table(rows, self.phrases), dtype=np.float32)
+        numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
+        rests = [numbers.get(one[1:], -1) if self.naming.is_small(one[0]) else -1 for one in self.phrases]
+        self._without_small_word = np.array(rests, dtype=int)
 
     def is_banned(self, phrase: Phrase) -> bool:
         """A ban on either of a phrase's patterns covers both."""
@@ -60,13 +65,11 @@ class PhraseBook:
         counts = evidence.count(self._table, evidence.is_post)
         alone = telling_phrases(evidence, self._table, SHARE)
         guarded_share = min(SHARE, expit(logit(counts.usual) + np.log(GUARDED_ODDS)))
-        guarded = telling_phrases(
-            evidence, sparse.csc_array(self._table.multiply(guard[:, None])), guarded_share
-        )
+        guarded = telling_phrases(evidence, self._table, guarded_share, among=guard)
         is_overwhelming = counts.surely_above(PLAIN_WORD_SHARE)
         prices = 2 / (np.abs(counts.contrasts) + 0.3)
         is_added = np.array([phrase in self.typed.added for phrase in self.phrases], dtype=bool)
-        numbers = np.flatnonzero(alone | guarded | is_added).tolist()
+        numbers = np.flatnonzero((alone | guarded) & self._needs_every_word(counts) | is_added).tolist()
         numbers.sort(key=lambda one: (not is_added[one], -counts.posts[one], -len(self.phrases[one])))
         self.naming.read(self.phrases[number] for number in numbers)
 
@@ -87,6 +90,12 @@ class PhraseBook:
         used = [phrase for phrase in self.phrases if phrase_column(phrase) in columns]
         written = commonest_wordings(used, *self._written) | self.typed.added
         return {phrase: written.get(phrase, " ".join(phrase)) for phrase in used}
+
+    def _needs_every_word(self, counts: Counts) -> np.ndarray:
+        """“Your country” says more than “country” does, but “to illegal” no more than “illegal”."""
+        rests = self._without_small_word
+        shares = (counts.xenophobic[rests] + counts.usual) / (counts.posts[rests] + 1)
+        return (rests < 0) | (counts.chance(usual=shares) < CHANCE)
 
     def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
         content = [word for word in phrase if not self.naming.is_small(word)]

@@ -14,6 +14,7 @@ Phrase = tuple[str, ...]
 
 # Stands between posts, so that no phrase runs from one into the next. No lemma is empty.
 _GAP = ""
+_LONGEST_INITIALS = 4
 
 
 class Occurrences(NamedTuple):
@@ -89,7 +90,8 @@ def commonest_wordings(
         # hashtag that they are only part of, which would hide that they match elsewhere too.
         is_plain = all(character.isalnum() or character in " '’-" for character in written)
         if is_plain or written.lower() == f"#{phrase[0]}":
-            wordings[phrase][" ".join(written.split())] += 1
+            is_shouted = written.isupper() and len(written) > _LONGEST_INITIALS
+            wordings[phrase][" ".join((written.lower() if is_shouted else written).split())] += 1
     commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
     # Phrases that are written alike keep their lemmas, so that no two read the same.
     uses = Counter(commonest.values())

@@ -10,12 +10,12 @@ from modeling.features import extract
 from modeling.recipes.material import Material
 from modeling.recipes.shipped import Sentences
 from modeling.recipes.theme_list import THEMES, Role
-from modeling.recipes.themes import Themes, fit_themes, with_intercept
+from modeling.recipes.themes import Limits, Themes, fit_themes, with_intercept
 
 MAX_POSTS = 5000
 MIN_OPTION_POSTS = 10
 # A post is an example of its nearest theme when the sentences alone give it this chance of showing it.
-CLEAR_CHANCE = 0.3
+CLEAR_CHANCE = 0.2
 
 
 class Lesson(NamedTuple):
@@ -43,7 +43,7 @@ class ThemeLessons:
         own_sentences = extract([text for texts in own.values() for text in texts], material.reader)
         rows = [*posts, *shipped.features, *own_sentences]
         self._inputs = with_intercept(rows)
-        self._stances = np.array([row.stance for row in rows])
+        self._limits = Limits.of(rows)
         self._sentences = np.arange(len(posts), len(rows))
         self._is_new = np.ones(len(rows), dtype=bool)
         self._is_new[self._sentences[: len(shipped.texts)]] = shipped.is_new
@@ -62,11 +62,12 @@ class ThemeLessons:
 
         sentences = self._sentences
         weights, _ = fit_themes(self._inputs[sentences], self._shows[sentences], self._is_new[sentences])
-        self._first_guess = Themes(self.names, weights).chances(self._inputs @ weights.T, self._stances)
+        self._first_guess = Themes(self.names, weights).chances(self._inputs @ weights.T, self._limits)
 
     def fit(self, posts: np.ndarray, y: np.ndarray) -> FittedThemes:
         """From some rows of posts, and their labels or the teacher's."""
-        weights, unseen = {}, {}
+        weights: dict[str, np.ndarray] = {}
+        unseen: dict[str, tuple[np.ndarray, np.ndarray]] = {}
         for lesson in self._lessons(posts, y):
             fitted, left_out = fit_themes(self._inputs[lesson.rows], lesson.shows, self._is_new[lesson.rows])
             weights |= zip(lesson.names, fitted, strict=True)
@@ -75,11 +76,11 @@ class ThemeLessons:
         names = list(dict.fromkeys([*self.names, *weights]))
         themes = Themes(names, np.array([weights[name] for name in names]))
         odds = self._inputs @ themes.weights.T.astype(np.float32)
-        scores = themes.chances(odds, self._stances)
+        scores = themes.chances(odds, self._limits)
         for column, name in enumerate(names):
             rows, left_out = unseen[name]
             odds[rows, column] = left_out
-        return FittedThemes(themes, scores, themes.chances(odds, self._stances))
+        return FittedThemes(themes, scores, themes.chances(odds, self._limits))
 
     def checks(self, fitted: FittedThemes) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """For each theme: whether rows that neither it nor the reader saw show it, and their scores."""
@@ -125,7 +126,8 @@ class ThemeLessons:
         is_clear = guesses.max(axis=1) > CLEAR_CHANCE
         shows = self._shows[:, : len(THEMES)].copy()
         shows[alike[is_clear]] = _themes_of([kinds[kind] for kind in guesses[is_clear].argmax(axis=1)])
-        rows = np.concatenate([self._sentences, others, alike[is_clear]])
+        # A xenophobic post shows some hostile theme, even where it is not clear which, so it stays out.
+        rows = np.concatenate([self._sentences, others, alike[is_clear] if role == "hostile" else alike])
         return Lesson(names, rows, shows[rows][:, list(map(self.names.index, names))])
 
 

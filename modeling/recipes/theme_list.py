@@ -60,6 +60,7 @@ _HARMLESS = {
 THEMES = {
     **{kind: Theme(reads, "hostile", (kind,)) for kind, reads in _HOSTILE.items()},
     **{kind: Theme(reads, "harmless", (kind,)) for kind, reads in _HARMLESS.items()},
+    "against outsiders": Theme(gettext_noop("speaks against outsiders"), "hostile", tuple(_HOSTILE)),
     "threat": Theme(
         gettext_noop("portrays outsiders as a threat"),
         "hostile",
@@ -128,6 +129,18 @@ THEMES = {
         "harmless",
         ("reporting", "policy and facts", "own story", "neighbours and friends"),
     ),
+}
+# What these say is true only of a post that has a word for a group or for migration.
+ABOUT_GROUPS = {
+    "newcomers",
+    "advocacy",
+    "sympathy",
+    "matter-of-fact mention",
+    "admiration",
+    "correcting myths",
+    "policy and facts",
+    "blaming a nation",
+    "stereotypes",
 }
 
 

@@ -10,13 +10,15 @@ from scipy.special import expit
 
 from modeling.features import PostFeatures
 from modeling.recipes.calibration import calibrate
-from modeling.recipes.theme_list import role_of
+from modeling.recipes.groups import OUTRIGHT, RELATED, likeness
+from modeling.recipes.theme_list import ABOUT_GROUPS, role_of
 
 RIDGE = 5.0
 # However little a theme's examples have in common, they are taken to lie this far from an ordinary post.
 MIN_DEVIATIONS = 6.0
 # Log odds from an ordinary post to a typical example, until the examples show otherwise.
 USUAL_SLOPE = 8.0
+NAMED_CHANCE = 0.5
 DECIMALS = 2
 
 
@@ -35,14 +37,11 @@ class Themes:
         """Posts × themes."""
         if not (self.names and posts):
             return np.empty((len(posts), len(self.names)))
-        return self.chances(with_intercept(posts) @ self.weights.T, np.array([post.stance for post in posts]))
+        return self.chances(with_intercept(posts) @ self.weights.T, Limits.of(posts))
 
-    def chances(self, odds: np.ndarray, stances: np.ndarray) -> np.ndarray:
-        """A post that denies or quotes a claim shares its subject, so the stance caps the score."""
-        caps = {"hostile": 2 * stances, "harmless": 2 * (1 - stances)}
-        uncapped = np.ones(len(stances))
-        return expit(odds) * np.minimum(
-            1, np.column_stack([caps.get(role_of(name), uncapped) for name in self.names])
+    def chances(self, odds: np.ndarray, limits: "Limits") -> np.ndarray:
+        return np.column_stack(
+            [limits.apply(*theme) for theme in zip(self.names, expit(odds).T, strict=True)]
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -51,6 +50,30 @@ class Themes:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         return cls(stored["names"], np.array(stored["weights"]))
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """A denial is much like its claim, and any rant like one about migrants. These tell them apart."""
+
+    stances: np.ndarray
+    likenesses: np.ndarray  # of the word that is most like a group's name
+
+    @classmethod
+    def of(cls, posts: Sequence[PostFeatures]) -> Self:
+        likenesses = [
+            max((likeness(word, post.reader) for word in post.cleaned.split()), default=0) for post in posts
+        ]
+        return cls(np.array([post.stance for post in posts]), np.array(likenesses))
+
+    def apply(self, theme: str, chances: np.ndarray) -> np.ndarray:
+        if theme in ABOUT_GROUPS:
+            chances = chances * (self.likenesses > RELATED)
+        if role_of(theme) == "subject":
+            # To name a group outright is to speak of it, whatever else the post is about.
+            return np.maximum(chances, NAMED_CHANCE * (self.likenesses > OUTRIGHT))
+        agreement = {"hostile": self.stances, "harmless": 1 - self.stances}.get(role_of(theme) or "", 1.0)
+        return chances * np.minimum(1, 2 * agreement)
 
 
 def with_intercept(posts: Sequence[PostFeatures]) -> np.ndarray:

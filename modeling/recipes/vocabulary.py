@@ -19,9 +19,9 @@ PRESENT = 0.5
 
 # Fixed levels keep a pattern the same from one version to the next, and give each a word.
 THEME_LEVELS = (0.3, 0.6, 0.85)
-TONE_LEVELS = (0.2, 0.5, 0.8)
+TONE_LEVELS = (0.5, 0.75, 0.9)
 # The reader is sure of most posts' stance, so even a little doubt tells.
-STANCE_LEVELS = (0.1, 0.4, 0.8)
+STANCE_LEVELS = (0.06, 0.35, 0.8)
 _THEME_DEGREES = (gettext_noop("probably %(reads)s"), "%(reads)s", gettext_noop("clearly %(reads)s"))
 _TONE_DEGREES = (
     gettext_noop("sounds at least a little %(tone)s"),

@@ -40,7 +40,7 @@ def test_a_banned_pattern_does_not_return_at_another_threshold(small_study, eith
 
 
 def test_a_key_ignores_the_order_of_items_and_tells_thresholds_apart():
-    angry, very_angry, says = ("anger", ">", 0.5), ("anger", ">", 0.8), ('"send they back"', ">", 0.5)
+    angry, very_angry, says = ("anger", ">", 0.75), ("anger", ">", 0.9), ('"send they back"', ">", 0.5)
     assert pattern_key([angry, says]) == pattern_key([says, angry]) != pattern_key([says, very_angry])
     assert (
         sentence(clauses_of([angry, says], {says[0]: "send them back"}))
@@ -92,7 +92,7 @@ def test_the_papers_items_read_as_a_person_would_write_them(condition, words):
 def test_a_pattern_is_worded_from_its_clauses_in_any_language():
     spanish = {"says “%(phrase)s”": "dice «%(phrase)s»", "%(first)s and %(last)s": "%(first)s y %(last)s"}
     spanish |= {"sounds very %(tone)s": "suena muy %(tone)s", "angry": "enfadado"}
-    clauses = clauses_of([("anger", ">", 0.8), ('"100%"', ">", 0.5)], {})
+    clauses = clauses_of([("anger", ">", 0.9), ('"100%"', ">", 0.5)], {})
     assert sentence(json.loads(json.dumps(clauses)), spanish.get) == "dice «100%» y suena muy enfadado"
 
 
