@@ -11,6 +11,10 @@ VIEWS = {
 }
 
 
+def is_page(response):
+    return b"<main" in response.getvalue() and "Content-Disposition" not in response
+
+
 def test_no_page_has_a_serious_violation_or_scrolls_sideways(demo_values, site_url, new_page):
     """One test for both views, since `site_url` empties the database and the demo is slow to make."""
     study = Study.objects.get()
@@ -19,7 +23,7 @@ def test_no_page_has_a_serious_violation_or_scrolls_sideways(demo_values, site_u
     user.save()
     member = add_member(study=study, user=user, roles=["reviewer", "admin"])
     client = client_of(member)
-    pages = [url for url in addresses(demo_values).values() if b"<main" in client.get(url).getvalue()]
+    pages = [url for url in addresses(demo_values).values() if is_page(client.get(url))]
     assert len(pages) > 35
 
     faults = {}
