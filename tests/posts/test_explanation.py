@@ -8,7 +8,7 @@ from annotation.batches.gold import choose_gold
 from annotation.errors import Refused
 from annotation.models import Suggestion, SuggestionPattern
 from annotation.posts.explanation import explain, explanations_for, split_at
-from tests.support.cast import add_label, add_opinions, add_posts, answer, hand_out, join
+from tests.support.cast import add_label, add_opinions, add_posts, answer, client_of, hand_out, join
 
 weights = st.floats(-5, 5)
 
@@ -73,3 +73,12 @@ def test_every_reason_marks_its_words_and_quotes_those_that_its_sentence_lacks()
     shown = explain("Go home you vermin", Suggestion(base=0, label="xenophobic", spans=spans), patterns)
     assert [line.words for line in [*shown.lines, *shown.weaker]] == [[], ["you"], [], ["vermin"]]
     assert [segment.text for segment in shown.segments if segment.tone] == ["Go home", "you", "vermin"]
+
+
+def test_an_opinion_without_a_pattern_says_so(study, reviewer):
+    fitting, other = add_posts(study, 2)
+    add_opinions(study, {fitting: 0.9, other: 0.1})
+    Suggestion.objects.filter(post=other).update(patterns="", spans=[])
+    for post in fitting, other:
+        page = client_of(reviewer).get(f"/studies/{study.id}/posts/{post.id}/explanation/")
+        assert ("patterns fits this post" in page.text) == (post == other)
