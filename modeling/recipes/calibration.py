@@ -1,4 +1,4 @@
-"""Turn held-out margins into probabilities, and choose where to draw the line."""
+"""Turn margins into probabilities, and choose where to draw the line."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,7 +9,7 @@ _SLOPE_PRIOR = 4.0
 _MIN_SLOPE = 0.05
 
 
-def calibrate(margins: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def calibrate(margins: np.ndarray, y: np.ndarray, max_slope: float | None = None) -> tuple[float, float]:
     """The slope and offset that make logistic(slope × margin + offset) a probability (Platt scaling)."""
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
@@ -19,7 +19,7 @@ def calibrate(margins: np.ndarray, y: np.ndarray) -> tuple[float, float]:
         value = log_loss(odds, y).sum() + _SLOPE_PRIOR * (slope - 1) ** 2 / 2
         return value, np.array([errors @ margins + _SLOPE_PRIOR * (slope - 1), errors.sum()])
 
-    slope, offset = minimize(loss, [1.0, 0.0], jac=True, bounds=[(_MIN_SLOPE, None), (None, None)]).x
+    slope, offset = minimize(loss, [1.0, 0.0], jac=True, bounds=[(_MIN_SLOPE, max_slope), (None, None)]).x
     return float(slope), float(offset)
 
 

@@ -116,10 +116,13 @@ def graded_candidates(
         np.column_stack([np.all([table[item] for item in conditions], axis=0) for conditions, _ in forms])
         for table in (holds, finally_holds)
     )
+    is_own = np.array([_is_own_theme(conditions[0]) for conditions, _ in forms])
     is_clear = np.zeros(len(forms), dtype=bool)
     for among in (evidence.is_labelled, evidence.is_sentence):
         counts = evidence.count(matches, among)
-        is_clear |= (counts.posts >= MIN_POSTS) & (counts.chance(signs) < CHANCE)
+        is_clear |= (counts.posts >= MIN_POSTS) & (
+            counts.chance(signs) < np.where(is_own, LABELLED_CHANCE, CHANCE)
+        )
     # A reader would be misled by a pattern that votes against the label with which it is commoner.
     supports = evidence.count(final, evidence.is_labelled)
     agrees = (signs * supports.excess > 1e-3) | (supports.posts == 0)
@@ -130,9 +133,13 @@ def graded_candidates(
     ]
 
 
+def _is_own_theme(item: Item) -> bool:
+    """The study asked for it, so it is one of few, and needs less evidence and pays less."""
+    return item.feature not in TONES and item.feature.removeprefix(THEME_PREFIX) not in THEMES
+
+
 def _price(conditions: tuple[Item, ...]) -> float:
-    name = conditions[0].feature.removeprefix(THEME_PREFIX)
-    price = GRADED_PRICE if name in TONES or name in THEMES else OWN_THEME_PRICE
+    price = OWN_THEME_PRICE if _is_own_theme(conditions[0]) else GRADED_PRICE
     return price * GUARD_PRICE ** (len(conditions) - 1)
 
 

@@ -27,6 +27,10 @@ COUNTEREXAMPLE_SHARES = (0.25, 0.08)
 SMALL_STUDY = 1500
 # Patterns learn more from a teacher that commits itself, so its log odds are multiplied by this.
 SHARPNESS = 4.0
+# Calibration undoes the lasso's shrinking. A steeper slope comes from posts that were learned by heart.
+MAX_SLOPE = 1.5
+# What a post's patterns must add up to, at the least, before it is called xenophobic.
+MIN_POINTS = 1.0
 
 
 class CompactRecipe:
@@ -62,10 +66,13 @@ class CompactRecipe:
         phrases = self.book.candidates(evidence, holds[GUARD])
         selection = select(graded + without_twins(phrases, evidence), evidence)
 
-        slope, offset = calibrate(selection.margins[posts], chances[posts])
-        cut = self._cut(expit(slope * selection.margins + offset), evidence)
+        slope, offset = calibrate(selection.margins[posts], chances[posts], MAX_SLOPE)
+        without_patterns = float(slope * selection.intercept + offset)
+        cut = max(
+            self._cut(expit(slope * selection.margins + offset), evidence), without_patterns + MIN_POINTS
+        )
         # Half a hundredth keeps every sum of rounded contributions clear of zero.
-        base = round(round(float(slope * selection.intercept + offset - cut), 2) + 0.005, 3)
+        base = round(round(without_patterns - cut, 2) + 0.005, 3)
         wordings = self.book.wordings({item.feature for one in selection.chosen for item in one.conditions})
         columns = Columns(list(TONES), fitted.themes, list(wordings))
         by_column = {phrase_column(phrase): wording for phrase, wording in wordings.items()}

@@ -16,6 +16,8 @@ MIN_WEIGHT = 0.1
 PENALTY = 0.03
 # Keeps a weight finite when it has no price and its pattern never errs.
 RIDGE = 0.05
+# A post needs reasons to be xenophobic, not excuses to be harmless.
+MAX_INTERCEPT = -2.0
 # Two patterns are near-duplicates when this share of the posts that match either match both.
 MAX_OVERLAP = 0.9
 
@@ -84,7 +86,8 @@ def _fit(votes: sparse.csc_array, evidence: Evidence, prices: np.ndarray, start:
         value = row_weights @ log_loss(odds, y) + weights @ (prices + RIDGE * weights / 2)
         return value, np.append(errors.sum(), by_pattern @ errors + prices + RIDGE * weights) * units
 
-    bounds = Bounds(np.append(-np.inf, np.zeros(len(prices))), np.inf)
+    highest = np.append(MAX_INTERCEPT / units[0], np.full(len(prices), np.inf))
+    bounds = Bounds(np.append(-np.inf, np.zeros(len(prices))), highest)
     options = {"maxiter": 300, "ftol": 1e-7}
     return (
         minimize(loss, start / units, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x * units

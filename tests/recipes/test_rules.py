@@ -34,6 +34,10 @@ def test_a_name_never_votes_on_its_own_though_only_xenophobic_posts_have_it(smal
     assert prediction.label == "non-xenophobic"
 
 
+def test_a_post_without_reasons_is_not_xenophobic_though_nearly_all_labels_are(small_study):
+    assert small_study.take(list(range(66))).fit().base < -0.9
+
+
 def test_a_code_word_that_the_reader_does_not_know_can_vote_on_its_own(small_study):
     forms = [
         "Another glimmet day at the shops in {}",
