@@ -172,9 +172,8 @@ def continued(entries: Sequence["Fields"], old: Sequence[Entry]) -> list[list[En
     return found
 
 
-def former_names(entry: "Fields", earlier: Sequence[Entry]) -> tuple[str, ...]:
-    entries: Sequence[Question | Option] = earlier
-    names: list[str] = [name for one in entries for name in (*one.was, one.name)]
+def former_names(entry: "Fields", earlier: Sequence[Question | Option]) -> tuple[str, ...]:
+    names = [name for one in earlier for name in (*one.was, one.name)]
     return tuple(dict.fromkeys([*names, *entry.texts("was", MAX_OPTIONS * MAX_WITH_RETIRED)]))
 
 
