@@ -50,7 +50,7 @@ class ConfusionSerializer(serializers.Serializer[Any]):
     posts = serializers.IntegerField(help_text="On which one rater chose the first, and another the second.")
 
 
-class ShareSerializer(serializers.Serializer[Any]):
+class RateShareSerializer(serializers.Serializer[Any]):
     option = serializers.CharField()
     share = serializers.FloatField()
     interval = interval_field()
@@ -60,7 +60,7 @@ class RateSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     group = serializers.CharField()
     posts = serializers.IntegerField()
-    shares = ShareSerializer(many=True)
+    shares = RateShareSerializer(many=True)
 
 
 class QuestionSerializer(serializers.Serializer[Any]):

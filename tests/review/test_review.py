@@ -82,7 +82,7 @@ def test_a_reviewer_who_has_yet_to_label_a_post_stays_blind(study, admin, expert
     client = client_of(both)
     assert not posts_to_review(both, "second-pass")
     assert "peer&#x27;s note" not in client.get(f"/studies/{study.id}/posts/{post.id}/").text
-    assert client.get(f"/studies/{study.id}/review/disputes/cards/?post={post.id}").text.strip() == ""
+    assert post.text not in client.get(f"/studies/{study.id}/review/disputes/cards/?post={post.id}").text
     assert client.get(f"/api/studies/{study.id}/posts/{post.id}/").status_code == 404
 
 

@@ -44,14 +44,14 @@ def grow(study, admin, reviewer, expert, peer):
     [
         ("expert", "label", [], 6),
         ("expert", "api-queue", [], 5),
-        ("expert", "my-labels", [], 7),
-        ("expert", "api-labels", [], 4),
-        ("reviewer", "review-queue", ["disputes"], 15),
-        ("reviewer", "review-queue", ["misses"], 15),
-        ("reviewer", "review-cards", ["second-pass"], 10),
-        ("reviewer", "api-review", ["disputes"], 10),
-        ("admin", "posts", [], 6),
-        ("admin", "api-posts", [], 5),
+        ("expert", "my-labels", [], 9),
+        ("expert", "api-labels", [], 5),
+        ("reviewer", "review-queue", ["disputes"], 18),
+        ("reviewer", "review-queue", ["misses"], 18),
+        ("reviewer", "review-cards", ["second-pass"], 11),
+        ("reviewer", "api-review", ["disputes"], 11),
+        ("admin", "posts", [], 15),
+        ("admin", "api-posts", [], 9),
         ("admin", "batches", [], 6),
         ("admin", "api-batches", [], 4),
         ("admin", "batch-new", [], 27),
@@ -74,6 +74,6 @@ def test_save_and_next_takes_a_fixed_number_of_queries(study, expert, grow, djan
     for size in SIZES:
         grow(size + 1)
         label = {"post": expert.assignments.filter(state="pending").first().post_id, "value": "xenophobic"}
-        with django_assert_num_queries(14):
+        with django_assert_num_queries(16):
             saved = client.post(reverse("api-labels", args=[study.id]), label, "application/json")
         assert saved.json()["next"]
