@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 from typing import Any, TypeVar
 
 from django.db import connection, models
 
 T = TypeVar("T")
+ROWS_IN_A_STATEMENT = 200
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -24,7 +26,12 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", list(rows))
+            # SQLite does much of its work once for each statement, so each takes many rows.
+            values, places = list(chain.from_iterable(rows)), f"({', '.join(['%s'] * len(fields))})"
+            statements = chunks(values, ROWS_IN_A_STATEMENT * len(fields))
+            for length, alike in groupby(statements, len):
+                row_places = ", ".join([places] * (length // len(fields)))
+                cursor.executemany(f"INSERT INTO {target} VALUES {row_places}", list(alike))
 
 
 def refresh_statistics(*tables: type[models.Model]) -> None:

@@ -23,8 +23,6 @@ ROUNDED_ID = re.compile(
 DRESSED_ID = re.compile(r"'(\d+)|=\"(\d+)\"|(\d+)\.0|x(\d{16,})")
 # A spreadsheet keeps this many digits of a number.
 EXACT_DIGITS = 15
-# NUL, and half of an emoji.
-DAMAGED = re.compile("[\0\ud800-\udfff]")
 # What is left of curly quotes and the like, once a program has read them in the wrong set.
 CONTROLS = re.compile("[\x80-\x9f]")
 NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
@@ -33,7 +31,10 @@ NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
 def as_text(cell: Any) -> str:
     """Any cell as it would be shown, without the characters that a database cannot store."""
     if isinstance(cell, str):
-        return cell if "\0" not in cell and cell.isascii() else DAMAGED.sub("", cell)
+        if not cell.isascii():
+            # Half of an emoji cannot be encoded.
+            cell = cell if cell.isprintable() else cell.encode(errors="ignore").decode()
+        return cell.replace("\0", "") if "\0" in cell else cell
     if isinstance(cell, Decimal):
         cell = float(cell)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
@@ -49,7 +50,7 @@ def as_text(cell: Any) -> str:
 
 
 def stored_text(cell: Any) -> str:
-    if isinstance(cell, list | dict):
+    if isinstance(cell, (list, dict)):
         raise Refused("a list or an object stands where a text should. Check the columns.")
     text = as_text(cell)
     if len(text) > MAX_TEXT_LENGTH:
@@ -66,7 +67,7 @@ def clean_text(cell: Any) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text.strip()
-    if CONTROLS.search(text):
+    if b"\xc2" in text.encode() and CONTROLS.search(text):
         from ftfy import fix_encoding
 
         text = fix_encoding(text)
@@ -91,7 +92,7 @@ def id_text(cell: Any) -> str:
 def clean_id(cell: Any) -> str | None:
     """An empty string if there is no id, and None if it has lost digits."""
     text = id_text(cell).strip()
-    if text.isdecimal():
+    if text.isdecimal() or (text[:1].isalpha() and text[0] != "x" and text not in NO_VALUE):
         return text
     if ROUNDED_ID.fullmatch(text):
         return None

@@ -128,9 +128,9 @@ class Reading:
             self.notes.add("Files without a text column were left out", self.source.member)
             return
         self.accept(reader.columns)
-        known = set(reader.columns.names)
+        known, may_grow = set(reader.columns.names), bool(plain.layout.rows or not table.columns)
         for place, row in chain(head, rows):
-            if not (table.columns and not plain.layout.rows) and not row.keys() <= known:
+            if may_grow and not row.keys() <= known:
                 known.update(row)
                 reader = self.reader_for(plain, sample := [*sample[: SAMPLE_ROWS + MAX_COLUMNS], row])
                 self.accept(reader.columns, again=True)

@@ -64,7 +64,7 @@ class RowReader:
     def post(self, row: Row, place: str) -> Record:
         written = self.cell(row, "text")
         record = Record(text=cells.clean_text(written), source_id=self.source_id(row, place), place=place)
-        if type(written) is str and (written != record.text or written[:1] == "'"):
+        if type(written) is str and (written.strip() != record.text or written[:1] == "'"):
             record.as_written = cells.as_text(written)
             if record.as_written != written:
                 self.notes.add("{} post[|s] had a damaged character, which was left out", place)

@@ -156,13 +156,13 @@ class Stage:
             record.platform,
             record.language,
             record.posted_at and connection.ops.adapt_datetimefield_value(record.posted_at),
-            record.erased,
+            int(record.erased),
             record.label,
             status,
             label,
             folded_text(record.text),
             record.context,
-            orjson.dumps(record.fields).decode(),
+            orjson.dumps(record.fields).decode() if record.fields else "{}",
         )
 
     def find_posts(self, keys: Collection[str]) -> dict[str, Known]:

@@ -5,12 +5,15 @@ import string
 from hashlib import blake2b
 
 LONGEST_ID_IN_A_KEY = 90
-# The retweet mark, a link, or a mention with or without its server. An email address is none of these.
-NOT_THE_AUTHORS_WORDS = re.compile(r"^\s*rt\s+@\w+:?|https?://\S+|@(?<!\w@)\w+(?:@\w[\w.-]*\w)?")
+# The retweet mark; and a link, or a mention with or without its server. An email address is none of these.
+# Every imported post goes through these, and in one expression they take three times as long.
+RETWEET_MARK = re.compile(r"\s*rt\s+@\w+:?")
+LINK_OR_MENTION = re.compile(r"https?://\S+|@(?<!\w@)\w+(?:@\w[\w.-]*\w)?")
 
 TEST_ONE_IN = 5
-SPLIT_IGNORES_WORDS = re.compile(r"^rt\s+@\w+|https?://\S+|@\w+")
-SPLIT_IGNORES_MARKS = re.compile("[" + re.escape(re.sub('["?]', "", string.punctuation)) + "…’‘]+")
+SPLIT_IGNORES_START = re.compile(r"rt\s+@\w+")
+SPLIT_IGNORES_WORDS = re.compile(r"https?://\S+|@\w+")
+SPLIT_IGNORES_MARKS = re.sub('["?]', "", string.punctuation).encode()
 
 
 def repeat_key(source_id: str | None, text: str = "", context: str = "") -> str:
@@ -36,7 +39,13 @@ def split_key(text: str) -> int:
 
     It ignores more than `fingerprint` does, which keeps almost equal texts on one side of a release.
     """
-    words = SPLIT_IGNORES_MARKS.sub("", SPLIT_IGNORES_WORDS.sub(" ", text.casefold())).split()
+    rest = (
+        without(SPLIT_IGNORES_START, SPLIT_IGNORES_WORDS, text)
+        .replace("…", "")
+        .replace("’", "")
+        .replace("‘", "")
+    )
+    words = rest.encode().translate(None, SPLIT_IGNORES_MARKS).decode().split()
     return int.from_bytes(digest(" ".join(words) or text, 8), signed=True)
 
 
@@ -46,7 +55,17 @@ def split_of(key: int) -> str:
 
 def own_words(text: str) -> str:
     """A text that is nothing but links or mentions is like no other."""
-    return " ".join(NOT_THE_AUTHORS_WORDS.sub(" ", text.casefold()).split()) or text
+    return " ".join(without(RETWEET_MARK, LINK_OR_MENTION, text).split()) or text
+
+
+def without(start: re.Pattern[str], words: re.Pattern[str], text: str) -> str:
+    text = text.casefold()
+    if "@" not in text and "://" not in text:
+        return text
+    if mark := start.match(text):
+        # With its last letter, since an @ that follows a letter is no mention.
+        return words.sub(" ", text[mark.end() - 1 :])[1:]
+    return words.sub(" ", text)
 
 
 def joined(text: str, context: str) -> str:

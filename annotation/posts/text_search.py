@@ -41,6 +41,8 @@ def fold(text: str) -> str:
 
 def folded_text(text: str) -> str | None:
     """`Post.folded_text`. None if the text itself will do: both databases ignore the case of A to Z."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return None
     folded = fold(text)
     return None if folded.encode() == text.strip().encode().lower() else folded
 
