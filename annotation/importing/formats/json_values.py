@@ -29,7 +29,7 @@ def json_values(file: TextIO, opening: str) -> Iterator[tuple[str, Any]]:
     skipped = START.match(opening)
     opening = opening[len(file.read(skipped.end() if skipped else 0)) :]
     try:
-        DECODER.decode(opening.partition("\n")[0].rstrip(",;\r "))
+        DECODER.decode(re.split("[\r\n]", opening, maxsplit=1)[0].rstrip(",; "))
     except (ValueError, RecursionError):
         return (("", value) for value in streamed(file, opening))
     return by_line(file)
@@ -81,17 +81,19 @@ def list_of_posts(opening: str) -> tuple[str, dict[str, Any]]:
 
 class Mended:
     def __init__(self, file: TextIO) -> None:
-        self.file = file
+        self.file, self.rest = file, ""
         self.since_a_value = self.depth = self.quotes = 0
 
     def read(self, size: int) -> bytes:
-        # To the end of a line, or at least to a comma, so that nothing to mend is cut in two.
-        text = self.file.read(size)
-        while text and not text.endswith((",", "\n")) and len(text) < 2**20 and (more := self.file.read(1)):
+        """Up to a comma, so that nothing to mend is cut in two."""
+        text, more = self.rest, ""
+        while size and "," not in more and (more := self.file.read(max(size, len(text)))):
             text += more
-        self.since_a_value += len(text)
-        if self.since_a_value > MAX_ITEM_LENGTH:
-            raise Refused(f"In it, {TOO_LARGE}")
+            self.since_a_value += len(more)
+            if self.since_a_value > MAX_ITEM_LENGTH:
+                raise Refused(f"In it, {TOO_LARGE}")
+        end = text.rfind(",") + 1 if more else len(text)
+        text, self.rest = text[:end], text[end:]
         self.check_depth(text)
         # Half of an emoji becomes a NUL, which is then dropped and counted like any other.
         return NOT_JSON.sub(lambda odd: r"\u0000" if odd[1] else "null" if odd[2] else odd[0], text).encode(

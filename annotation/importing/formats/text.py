@@ -32,9 +32,9 @@ def open_text(file: IO[bytes], options: Options, notes: Notes) -> TextIO:
     )
     if not found:
         raise Refused("It is not text or a known kind of table, or it is damaged. Save it as CSV in UTF-8.")
-    encoding = (
-        found.replace("-", "_") if options.encoding or not start.isascii() or b"\0" in start else "utf_8"
-    )
+    # If the start is plain, any accents further on are most likely UTF-8.
+    is_plain = start.isascii() and not (options.encoding or found.startswith("utf"))
+    encoding = "utf_8" if is_plain else found.replace("-", "_")
     if not encoding.startswith("utf"):
         words = (word[0] for word in islice(ACCENTED_WORD.finditer(start.decode(encoding, "replace")), 5))
         notes.add(

@@ -87,9 +87,7 @@ def is_workbook(file: IO[bytes]) -> bool:
 class Unpacker:
     def __init__(self, packed_bytes: int, notes: Notes) -> None:
         self.notes = notes
-        self.room = self.limit = min(
-            max(packed_bytes * MAX_PACKING_RATIO, ALWAYS_UNPACKED_BYTES), MAX_UNPACKED_BYTES
-        )
+        self.room = room_for(packed_bytes)
         self.is_archive = False
 
     def files(self, file: IO[bytes], name: str, depth: int = 0) -> Iterator[tuple[IO[bytes], str]]:
@@ -105,7 +103,7 @@ class Unpacker:
             for stream, member_name in members:
                 with stream, TemporaryFile() as copy:
                     while block := stream.read(2**20):
-                        self.check_size(len(block))
+                        self.check_size(len(block), swollen=copy.tell() > room_for(file.tell()))
                         self.room -= copy.write(block)
                     yield from self.files(copy, member_name, depth + 1)
 
@@ -152,8 +150,11 @@ class Unpacker:
             raise Refused("The archive holds no CSV, Excel, JSON or Parquet file.")
         return wanted
 
-    def check_size(self, more_bytes: int) -> None:
-        if more_bytes > self.room:
-            raise Refused(
-                f"The file unpacks to more than {self.limit >> 20:,} MB. Unpack it yourself, and split it."
-            )
+    def check_size(self, more_bytes: int, swollen: bool = False) -> None:
+        if swollen or more_bytes > self.room:
+            limit = f"{MAX_PACKING_RATIO} times its size, or {MAX_UNPACKED_BYTES >> 30} GB"
+            raise Refused(f"The file unpacks to more than {limit}. Unpack it yourself, or split it.")
+
+
+def room_for(packed_bytes: int) -> int:
+    return min(max(packed_bytes * MAX_PACKING_RATIO, ALWAYS_UNPACKED_BYTES), MAX_UNPACKED_BYTES)
