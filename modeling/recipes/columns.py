@@ -9,6 +9,7 @@ import numpy as np
 from modeling.features import PostFeatures
 from modeling.features.evidence import score_weights, word_evidence
 from modeling.features.names import keyword_column
+from modeling.features.words import is_negation
 from modeling.recipes.phrases import Phrase, find_phrases
 from modeling.recipes.themes import Themes
 from modeling.recipes.vocabulary import THEME_PREFIX
@@ -95,7 +96,9 @@ def telling_words(post: PostFeatures, directions: list[np.ndarray]) -> list[list
     """The few words that add most in each direction. Small words count only in a post of nothing else."""
     if not (directions and post.lemmas):
         return [[] for _ in directions]
-    content = set(post.cleaned.split())
+    content = {
+        word for word in post.cleaned.split() if len(word) > 2 and not is_negation(word, post.language)
+    }
     words = [number for number, lemma in enumerate(post.lemmas) if lemma in content or not content]
     places = []
     for values in word_evidence(post, np.transpose(directions))[words].T.tolist():

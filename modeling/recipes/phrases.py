@@ -79,6 +79,7 @@ def commonest_wordings(
 ) -> dict[Phrase, str]:
     """How each phrase is most often written: “send them back” for the lemmas send, they, back."""
     wordings: dict[Phrase, Counter[str]] = defaultdict(Counter)
+    hashtags: dict[Phrase, Counter[str]] = defaultdict(Counter)
     for row, first, number in np.column_stack(find_phrases(posts, phrases)).tolist():
         phrase, spans = phrases[number], posts[row].spans
         start, end = spans[first][0], spans[first + len(phrase) - 1][1]
@@ -87,12 +88,14 @@ def commonest_wordings(
             start -= 1
         written = texts[row][start:end]
         # Words that a link, a mention or punctuation keeps apart do not read as one phrase. Nor does a
-        # hashtag that they are only part of, which would hide that they match elsewhere too.
+        # hashtag that they are only part of, unless they are never written in any other way.
         is_plain = all(character.isalnum() or character in " '’-" for character in written)
         if is_plain or written.lower() == f"#{phrase[0]}":
             is_shouted = written.isupper() and len(written) > _LONGEST_INITIALS
             wordings[phrase][" ".join((written.lower() if is_shouted else written).split())] += 1
-    commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in wordings.items()}
+        elif written.startswith("#") and written[1:].isalnum():
+            hashtags[phrase][written] += 1
+    commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in (hashtags | wordings).items()}
     # Phrases that are written alike keep their lemmas, so that no two read the same.
     uses = Counter(commonest.values())
     return {phrase: wording for phrase, wording in commonest.items() if uses[wording] == 1}

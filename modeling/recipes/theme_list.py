@@ -102,7 +102,7 @@ THEMES = {
         ("own story", "neighbours and friends", "food and travel"),
     ),
     "newcomers": Theme(
-        gettext_noop("speaks of migrants or foreigners"),
+        gettext_noop("speaks of migrants or of things foreign"),
         "subject",
         (
             *_HOSTILE,

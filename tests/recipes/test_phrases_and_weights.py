@@ -76,3 +76,4 @@ def test_a_phrase_is_not_worded_as_a_hashtag_that_it_is_only_part_of():
     texts = ["#CloseTheDoorForGood", "#CloseTheDoorForGood now", "Please close the door"]
     phrase = ("close", "the", "door")
     assert commonest_wordings([phrase], extract(texts), texts) == {phrase: "close the door"}
+    assert commonest_wordings([phrase], extract(texts[:2]), texts) == {phrase: "#CloseTheDoorForGood"}
