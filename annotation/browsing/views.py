@@ -40,7 +40,13 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
         member, [post.id for post in posts.rows if post.status != Status.UNLABELLED or post.id in scores]
     )
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
-    pattern = None if post_filter.pattern is None else patterns.filter(number=post_filter.pattern).first()
+    pattern = (
+        None
+        if post_filter.pattern is None
+        else None
+        if post_filter.pattern is None
+        else patterns.filter(number=post_filter.pattern).first()
+    )
     return page(
         request,
         member,

@@ -37,7 +37,7 @@ MAX_QUERY_LENGTH = 512
 
 def separated(lines: Iterable[str]) -> list[str]:
     """People list keywords with commas, and hashtags with spaces, as often as one on each line."""
-    keywords = []
+    keywords: list[str] = []
     for typed in KEYWORD.findall("\n".join(lines)):
         keywords += typed.split() if TAGS_ALONE.fullmatch(typed.strip()) else [" ".join(typed.split())]
     return list(dict.fromkeys(filter(None, keywords)))

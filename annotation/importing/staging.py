@@ -277,7 +277,7 @@ def without_quotes(opinion: Opinion, post: Known) -> Opinion:
     """A note may quote the post, so it must not bring erased words back."""
     if not post.erased:
         return opinion
-    chosen = {key: answer for key, answer in opinion.answers.items() if not isinstance(answer, str)}
+    chosen: Answers = {key: answer for key, answer in opinion.answers.items() if not isinstance(answer, str)}
     return opinion._replace(note="", marks=(), answers=chosen)
 
 

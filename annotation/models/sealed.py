@@ -13,7 +13,7 @@ def cipher() -> Fernet:
 class SealedTextField(models.TextField):
     """Encrypted with the site's secret key, which is not in the database. Under another key it is empty."""
 
-    def get_prep_value(self, value: str) -> str:
+    def get_prep_value(self, value: Any) -> str:
         return value and cipher().encrypt(value.encode()).decode()
 
     def from_db_value(self, value: str, *_: Any) -> str:

@@ -224,7 +224,7 @@ def public_rounds(study: Study) -> list[Row]:
 
 
 def public_description(posts: PostFilter, study: Study) -> str:
-    rater = posts.expert and f"labelled by {pseudonym(posts.expert, '')}"
+    rater = f"labelled by {pseudonym(posts.expert, '')}" if posts.expert else ""
     return masked_text("; ".join(filter(None, [replace(posts, expert=None).describe(study), rater])))
 
 

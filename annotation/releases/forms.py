@@ -26,9 +26,6 @@ class ReleaseForm(forms.Form):
         assume_scheme="https",
         help_text="An address, or a DOI as a link.",
     )
-    fields = forms.MultipleChoiceField(  # type: ignore[assignment]
-        label="Fields to publish", required=False, widget=forms.CheckboxSelectMultiple
-    )
     labelled_only = forms.BooleanField(label="Leave out posts that nobody has labelled", required=False)
     with_text = forms.BooleanField(
         label="Also make a file with the posts' text",
@@ -43,9 +40,13 @@ class ReleaseForm(forms.Form):
 
     def __init__(self, study: Study, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["fields"].choices = [(name, name) for name in study.field_names]  # type: ignore[attr-defined]
-        if not study.field_names:
-            del self.fields["fields"]
+        if study.field_names:
+            self.fields["fields"] = forms.MultipleChoiceField(
+                label="Fields to publish",
+                choices=[(name, name) for name in study.field_names],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
 
 
 class CompareForm(forms.Form):

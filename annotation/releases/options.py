@@ -1,7 +1,7 @@
 """What an admin decides about a release."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -37,4 +37,4 @@ class Options:
 
     @classmethod
     def from_params(cls, params: dict[str, Any]) -> "Options":
-        return cls(**params | {"posts": PostFilter.from_options(params.get("posts", {}))})
+        return replace(cls(**params), posts=PostFilter.from_options(params.get("posts", {})))
