@@ -3,6 +3,7 @@
 python -m benchmarks.compact --data FOLDER [--parts PART ...] [--released CHECKOUT]
 """
 
+import csv
 import os
 import subprocess
 import sys
@@ -140,7 +141,9 @@ def predict_rate(checkout: Path, folder: Path) -> float:
     table = pd.read_csv(exd)
     with tempfile.TemporaryDirectory() as home:
         run = partial(subprocess.run, cwd=checkout, env=os.environ | {"XENOWEB_HOME": home}, check=True)
-        table.sample(1000, random_state=0).to_csv(Path(home, "labels.csv"), index=False)
+        table.sample(1000, random_state=0).to_csv(
+            Path(home, "labels.csv"), index=False, quoting=csv.QUOTE_ALL
+        )
         for arguments in (["import", f"{home}/labels.csv"], ["train"], ["predict", str(exd)]):
             start = time.perf_counter()
             run([sys.executable, "-m", "xenoweb", *arguments, "--study", "EXD"], stdout=subprocess.DEVNULL)
