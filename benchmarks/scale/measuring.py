@@ -2,6 +2,7 @@
 
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -54,7 +55,7 @@ class Browser:
         start = time.perf_counter()
         response = self.session.request(method, self.site.url + address, json=body)
         seconds = time.perf_counter() - start
-        if response.status_code != requests.codes.method_not_allowed:
+        if method != "GET" or response.status_code >= requests.codes.internal_server_error:
             response.raise_for_status()
         return seconds, response
 
@@ -134,9 +135,10 @@ def time_pages(site: Site, study: Study, arguments: dict[str, object]) -> dict[s
         seconds, responses = zip(
             *(browsers[member].time("GET", address) for _ in range(REPEATS)), strict=True
         )
-        # The others take only writes.
         if responses[0].ok:
             medians[name] = statistics.median(seconds)
+        elif responses[0].status_code != requests.codes.method_not_allowed:
+            print(f"Not timed: {address} answered {responses[0].status_code}", file=sys.stderr)
     return medians
 
 
