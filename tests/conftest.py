@@ -20,6 +20,9 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    if config.getoption("numprocesses"):
+        # This process only starts the workers, which would inherit its site instead of making their own.
+        return
     home = tempfile.mkdtemp(prefix="xenoweb-tests-")
     config.add_cleanup(lambda: shutil.rmtree(home))
     # Never let the tests near a real site.

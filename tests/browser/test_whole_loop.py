@@ -79,7 +79,7 @@ def test_the_whole_loop(any_site, new_page, tmp_path):
 
     go_to(admin, "Model")
     admin.get_by_role("button", name="Train").click()
-    expect(admin.get_by_text("It is the active model")).to_be_visible(**PATIENCE)
+    expect(admin.get_by_text("It is now the active model")).to_be_visible(**PATIENCE)
 
     # The first expert calls everything xenophobic. The second agrees on three posts.
     for expert, keys in [(first, "1111"), (second, "1112")]:

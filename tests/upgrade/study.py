@@ -63,7 +63,7 @@ def contents():
         "decisions": list(study.members.get(name="Admin").decisions.values_list("post", "value", "reason")),
         "alpha": round(agreement_of(study).alpha, 6),
         "suggestions": [opinion.label for opinion in opinions],
-        "predictions": [[opinion.label, opinion.pattern_numbers] for opinion in opinions],
+        "predictions": [[opinion.label or None, opinion.pattern_numbers] for opinion in opinions],
     }
 
 
