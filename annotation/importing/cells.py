@@ -31,10 +31,8 @@ NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
 def as_text(cell: Any) -> str:
     """Any cell as it would be shown, without the characters that a database cannot store."""
     if isinstance(cell, str):
-        if not cell.isascii():
-            # Half of an emoji cannot be encoded.
-            cell = cell if cell.isprintable() else cell.encode(errors="ignore").decode()
-        return cell.replace("\0", "") if "\0" in cell else cell
+        # Half of an emoji cannot be encoded.
+        return cell if cell.isprintable() else cell.encode(errors="ignore").decode().replace("\0", "")
     if isinstance(cell, Decimal):
         cell = float(cell)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
@@ -63,14 +61,12 @@ def clean_text(cell: Any) -> str:
     text = stored_text(cell)
     if "&" in text:
         text = ENTITY.sub(decoded_entity, text)
-    if "\r" in text:
+    if not text.isprintable():
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
-        return text.strip()
-    if b"\xc2" in text.encode() and CONTROLS.search(text):
-        from ftfy import fix_encoding
+        if CONTROLS.search(text):
+            from ftfy import fix_encoding
 
-        text = fix_encoding(text)
+            text = fix_encoding(text)
     return unicodedata.normalize("NFC", text).strip()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from annotation.codebook.book import Answers
 from annotation.posts.identity import repeat_key
 
+NO_FIELDS: Mapping[str, str] = {}
 BY_NUMBER = re.compile(r"\[(.*?)\|(.*?)\]")
 
 
@@ -33,7 +35,8 @@ class Record:
     text: str
     source_id: str | None = None
     context: str = ""
-    fields: dict[str, str] = field(default_factory=dict)
+    # For predictions, every cell of the row. Posts without any share one value, which is much quicker.
+    fields: Mapping[str, str] = field(default_factory=lambda: NO_FIELDS)
     platform: str = ""
     language: str = ""
     posted_at: datetime | None = None
@@ -50,8 +53,6 @@ class Record:
     # The id of the post that it answers, which may be anywhere, and what its own replies call it.
     parent_id: str = ""
     alias: str = ""
-    # For predictions, every cell of the row.
-    cells: dict[str, str] = field(default_factory=dict)
     # These come only from Xenoweb's own exports.
     exported: bool = False
     earlier_labels: tuple[Opinion, ...] = ()

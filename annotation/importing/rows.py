@@ -15,6 +15,8 @@ from annotation.importing.records import Notes, Opinion, Record
 
 # Answers belong to a label or a decision, so those without a rater come as this reviewer's.
 NO_RATER = "Imported file"
+DETAILS = {"date", "language", "platform", "parent", "alias"}
+TOO_LONG = f"{{}} cell[ was|s were] too long for a field (over {MAX_FIELD_LENGTH:,} characters)"
 
 
 class RowReader:
@@ -22,6 +24,7 @@ class RowReader:
         self.columns, self.roles, self.options = columns, columns.roles, columns.options
         self.meanings, self.answering, self.notes = meanings, answering, notes
         self.dates = Dates(self.options.date_order, columns.values(self.roles.get("date")))
+        self.has_details = bool(columns.layout.platform or self.roles.keys() & DETAILS)
         self.ids_padded = cells.padded_with_zeros(columns.values(self.roles.get("id")))
 
     @cached_property
@@ -34,32 +37,33 @@ class RowReader:
     def record(self, row: Row, place: str) -> Record:
         record = self.post(row, place)
         if self.options.every_row:
-            record.cells = {cells.as_text(name): cells.as_text(row.get(name)) for name in self.columns.names}
+            record.fields = {cells.as_text(name): cells.as_text(row.get(name)) for name in self.columns.names}
             return record
-        if "date" in self.roles:
-            record.posted_at = self.dates.of(self.cell(row, "date"))
-        if "language" in self.roles:
-            record.language = (
-                self.short_text(self.cell(row, "language"), "language", 20).lower().split("|")[0]
-            )
-        record.platform = self.columns.layout.platform
-        if "platform" in self.roles and not record.platform:
-            record.platform = self.short_text(self.cell(row, "platform"), "platform", 30).lower()
-        if "parent" in self.roles:
-            record.parent_id = cells.clean_id(self.cell(row, "parent")) or ""
-        if "alias" in self.roles:
-            record.alias = cells.as_text(self.cell(row, "alias"))
-        for column, name in self.columns.fields.items():
-            if len(value := cells.as_text(row.get(column)).strip()) > MAX_FIELD_LENGTH:
-                self.notes.add(
-                    f"{{}} cell[ was|s were] too long for a field (over {MAX_FIELD_LENGTH:,} characters)",
-                    place,
-                )
-            elif value:
-                record.fields[name] = value
+        if self.has_details:
+            self.add_details(record, row)
+        if self.columns.fields:
+            record.fields = self.fields(row, place)
         if self.has_labels:
             self.add_labels(record, row)
         return record
+
+    def add_details(self, record: Record, row: Row) -> None:
+        record.posted_at = self.dates.of(self.cell(row, "date"))
+        record.language = self.short_text(self.cell(row, "language"), "language", 20).lower().split("|")[0]
+        record.platform = (
+            self.columns.layout.platform or self.short_text(self.cell(row, "platform"), "platform", 30).lower()
+        )
+        record.parent_id = cells.clean_id(self.cell(row, "parent")) or ""
+        record.alias = cells.as_text(self.cell(row, "alias"))
+
+    def fields(self, row: Row, place: str) -> dict[str, str]:
+        fields = {}
+        for column, name in self.columns.fields.items():
+            if len(value := cells.as_text(row.get(column)).strip()) > MAX_FIELD_LENGTH:
+                self.notes.add(TOO_LONG, place)
+            elif value:
+                fields[name] = value
+        return fields
 
     def post(self, row: Row, place: str) -> Record:
         written = self.cell(row, "text")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
@@ -71,10 +72,8 @@ class Stage:
 
     def add(self, records: list[Record]) -> None:
         keys = [record.key for record in records]
-        other_keys = {
-            key: other_keys_of(record) for key, record in zip(keys, records, strict=True) if record.as_written
-        }
-        known = self.find_posts({*keys}.union(*other_keys.values()))
+        other_keys = {record.key: other_keys_of(record) for record in records if record.as_written}
+        known = self.find_posts([*keys, *chain(*other_keys.values())])
         new: dict[str, Record] = {}
         to_compare = []
         for key, record in zip(keys, records, strict=True):

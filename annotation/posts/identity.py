@@ -19,7 +19,7 @@ SPLIT_IGNORES_MARKS = re.sub('["?]', "", string.punctuation).encode()
 def repeat_key(source_id: str | None, text: str = "", context: str = "") -> str:
     """`Post.key`. A second import of the same key is a repeat, and adds no post."""
     if source_id is None:
-        return "text:" + digest(joined(" ".join(text.split()), " ".join(context.split())), 16).hex()
+        return "text:" + digest(joined(single_spaced(text), single_spaced(context)), 16).hex()
     if len(source_id) > LONGEST_ID_IN_A_KEY:
         return "long:" + digest(source_id, 16).hex()
     return "id:" + source_id
@@ -45,8 +45,8 @@ def split_key(text: str) -> int:
         .replace("’", "")
         .replace("‘", "")
     )
-    words = rest.encode().translate(None, SPLIT_IGNORES_MARKS).decode().split()
-    return int.from_bytes(digest(" ".join(words) or text, 8), signed=True)
+    words = single_spaced(rest.encode().translate(None, SPLIT_IGNORES_MARKS).decode())
+    return int.from_bytes(digest(words or text, 8), signed=True)
 
 
 def split_of(key: int) -> str:
@@ -55,7 +55,7 @@ def split_of(key: int) -> str:
 
 def own_words(text: str) -> str:
     """A text that is nothing but links or mentions is like no other."""
-    return " ".join(without(RETWEET_MARK, LINK_OR_MENTION, text).split()) or text
+    return single_spaced(without(RETWEET_MARK, LINK_OR_MENTION, text)) or text
 
 
 def without(start: re.Pattern[str], words: re.Pattern[str], text: str) -> str:
@@ -66,6 +66,15 @@ def without(start: re.Pattern[str], words: re.Pattern[str], text: str) -> str:
         # With its last letter, since an @ that follows a letter is no mention.
         return words.sub(" ", text[mark.end() - 1 :])[1:]
     return words.sub(" ", text)
+
+
+def single_spaced(text: str) -> str:
+    """An import does this three times to every post, and most can be spared being taken apart into words."""
+    if not text.isprintable():
+        return " ".join(text.split())
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text.strip()
 
 
 def joined(text: str, context: str) -> str:

@@ -9,6 +9,7 @@ from django.db.models import Q, Value
 from django.db.models.functions import Coalesce, StrIndex, Upper
 from django.db.models.lookups import Exact, IContains, IRegex
 
+from annotation.posts.identity import single_spaced
 from annotation.sql import run_sql
 
 # Letters and quotation marks that Unicode does not take apart into a plain one and an accent.
@@ -36,7 +37,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         apart = unicodedata.normalize("NFKD", text.replace("´", "'")).casefold()
         text = unicodedata.normalize("NFC", NOT_PLAIN.sub(lambda odd: PLAIN_FORMS.get(odd[0], ""), apart))
-    return " ".join(text.lower().split())
+    return single_spaced(text.lower())
 
 
 def folded_text(text: str) -> str | None:

@@ -77,9 +77,9 @@ def store_rows(file: JudgedFile, path: Path, options: Options) -> None:
         if file.row_count > MAX_ROWS:
             raise Refused(f"{file.name} has more than {MAX_ROWS:,} rows. Split it.")
         file.columns = list(
-            dict.fromkeys([*file.columns, *(name for record in run for name in record.cells)])
+            dict.fromkeys([*file.columns, *(name for record in run for name in record.fields)])
         )
-        file.runs.create(cells=[record.cells for record in run], texts=[record.text for record in run])
+        file.runs.create(cells=[record.fields for record in run], texts=[record.text for record in run])
         let_others_write()
     if not file.row_count:
         raise Refused(f"{file.name} holds no posts.")
