@@ -1,6 +1,5 @@
 """Labels and decisions that are ready to be written."""
 
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
@@ -15,59 +14,51 @@ from annotation.models import Decision, Label, Post, Study
 from annotation.posts.state import refresh_states
 
 POSTS_AT_ONCE = 2000
-SHARED_FIELDS = ("study", "post", "value", "created_at", "seconds", "model_visible", "answers")
+# In place of a rater's id: a post has one review, whoever the reviewer is.
+REVIEW = 0
+FIELDS = ("study", "post", "value", "created_at", "seconds", "model_visible", "answers")
 
 
-@dataclass
 class Judgements:
-    # By post id and rater id.
-    labels: dict[tuple[int, int], Opinion] = field(default_factory=dict)
-    # What raters had said before, oldest first.
-    earlier: list[tuple[tuple[int, int], Opinion]] = field(default_factory=list)
-    # By post id, with the reviewer's id.
-    decisions: dict[int, tuple[int, Opinion]] = field(default_factory=dict)
-    imported_labels: dict[int, str] = field(default_factory=dict)
+    def __init__(self, study: Study) -> None:
+        self.study, self.started_at = study, timezone.now()
+        # By the ids of the post and the rater, with the id of the member who gave it.
+        self.opinions: dict[tuple[int, int], tuple[int, Opinion]] = {}
+        # What raters had said before, oldest first, after the ids of the post and the rater.
+        self.earlier: list[tuple[int, int, Opinion]] = []
+        self.imported_labels: dict[int, str] = {}
 
     def __len__(self) -> int:
-        return len(self.earlier) + len(self.labels) + len(self.decisions) + len(self.imported_labels)
+        return len(self.earlier) + len(self.opinions) + len(self.imported_labels)
 
-    def write(self, study: Study, labelled_at: datetime) -> None:
+    def write(self) -> None:
         """Call this in a transaction. Decisions without a time come after labels without one."""
-        decided_at = max(timezone.now(), labelled_at + timedelta(microseconds=1))
-
+        decided_at = max(timezone.now(), self.started_at + timedelta(microseconds=1))
         for_database = lru_cache(connection.ops.adapt_datetimefield_value)
 
-        def shared(post_id: int, opinion: Opinion, otherwise: datetime) -> tuple[Any, ...]:
-            at = for_database(opinion.at or otherwise)
-            answers = orjson.dumps(opinion.answers).decode()
-            return study.id, post_id, opinion.value, at, opinion.seconds, opinion.model_visible, answers
+        def row(post_id: int, member_id: int, said: Opinion, otherwise: datetime) -> tuple[Any, ...]:
+            at, answers = for_database(said.at or otherwise), orjson.dumps(said.answers).decode()
+            shared = self.study.id, post_id, said.value, at, said.seconds, said.model_visible, answers
+            return *shared, member_id, said.note
 
-        insert_rows(
-            Label,
-            (*SHARED_FIELDS, "rater", "note", "marks", "gold"),
-            (
-                (
-                    *shared(post_id, label, labelled_at),
-                    rater_id,
-                    label.note,
-                    orjson.dumps(label.marks).decode(),
-                    False,
-                )
-                for (post_id, rater_id), label in [*self.earlier, *self.labels.items()]
-            ),
+        given = [(post_id, *one) for (post_id, rater), one in self.opinions.items() if rater != REVIEW]
+        labels = (
+            (*row(*label, self.started_at), orjson.dumps(label[2].marks).decode(), False)
+            for label in self.earlier + given
         )
-        insert_rows(
-            Decision,
-            (*SHARED_FIELDS, "reviewer", "reason"),
-            (
-                (*shared(post_id, decision, decided_at), reviewer_id, decision.note)
-                for post_id, (reviewer_id, decision) in self.decisions.items()
-            ),
+        insert_rows(Label, (*FIELDS, "rater", "note", "marks", "gold"), labels)
+        decisions = (
+            row(post_id, *one, decided_at)
+            for (post_id, rater), one in self.opinions.items()
+            if rater == REVIEW
         )
+        insert_rows(Decision, (*FIELDS, "reviewer", "reason"), decisions)
         for value in set(self.imported_labels.values()):
-            post_ids = [post_id for post_id, label in self.imported_labels.items() if label == value]
-            set_imported_label(post_ids, value)
-        refresh({post_id for post_id, _ in self.labels}.union(self.decisions, self.imported_labels))
+            set_imported_label(
+                [post for post, label in self.imported_labels.items() if label == value], value
+            )
+        refresh({post_id for post_id, _ in self.opinions}.union(self.imported_labels))
+        self.opinions, self.earlier, self.imported_labels = {}, [], {}
 
 
 def set_imported_label(post_ids: list[int], value: str) -> None:

@@ -3,40 +3,34 @@
 import unicodedata
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef
-
 from annotation.errors import Refused
 from annotation.importing.limits import MAX_RATERS
 from annotation.importing.records import Opinion
-from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, Decision, Label, Member, Study
+from annotation.models import MAX_GROUP_LENGTH, NO_GROUP, Member, Study
 
 
 class Raters:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.members = {member.name: member for member in study.members.all()}
-        self.spellings = {folded(name): name for name in self.members if not self.account_id(name)}
+        self.accounts = {name for name, member in self.members.items() if member.user_id}
+        self.spellings = {folded(name): name for name in self.members if name not in self.accounts}
         self.groups = {folded(member.group): member.group for member in self.members.values()}
         # For each name, the accounts that have or once had it.
         self.bearers: dict[str, list[int]] = {}
-        for member in self.members.values():
-            if member.user_id:
-                for name in (member.name, *member.former_names):
-                    self.bearers.setdefault(name, []).append(member.id)
-
-    def account_id(self, name: str) -> int | None:
-        member = self.members.get(name)
-        return member.id if member and member.user_id else None
+        for member in (self.members[name] for name in self.accounts):
+            for name in (member.name, *member.former_names):
+                self.bearers.setdefault(name, []).append(member.id)
 
     def name_for(self, rater: str) -> str:
         """A shared name is no proof that the rater is the person who has that account."""
-        while self.account_id(rater):
+        while rater in self.accounts:
             rater = f"{rater[-139:]} (imported)"
         return rater
 
-    def id_for(self, opinion: Opinion, *, exactly: bool) -> int:
+    def id_for(self, opinion: Opinion, exactly: bool) -> int:
         if (name := self.spelled(opinion, exactly)) not in self.members:
-            self.add([opinion], exactly=exactly)
+            self.add([(opinion, exactly)])
         return self.members[name].id
 
     def spelled(self, opinion: Opinion, exactly: bool) -> str:
@@ -44,15 +38,14 @@ class Raters:
         name = self.name_for(opinion.rater)
         return name if exactly or name in self.members else self.spellings.setdefault(folded(name), name)
 
-    def add(self, opinions: Iterable[Opinion], *, exactly: bool) -> None:
+    def add(self, opinions: Iterable[tuple[Opinion, bool]]) -> None:
         """All in one write, which thousands of raters need."""
         new = {}
-        for opinion in opinions:
+        for opinion, exactly in opinions:
             if (name := self.spelled(opinion, exactly)) not in self.members and name not in new:
                 group = " ".join(opinion.discipline.split())[:MAX_GROUP_LENGTH] or NO_GROUP
-                new[name] = Member(
-                    study=self.study, name=name, group=self.groups.setdefault(folded(group), group)
-                )
+                group = self.groups.setdefault(folded(group), group)
+                new[name] = Member(study=self.study, name=name, group=group)
         if len(self.members) + len(new) > MAX_RATERS:
             raise Refused(f"There are more than {MAX_RATERS:,} raters. Check which column names them.")
         Member.objects.bulk_create(new.values())
@@ -61,12 +54,3 @@ class Raters:
 
 def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def remove_idle_raters(study: Study) -> None:
-    """Remove raters from files who are left without a label or a decision."""
-    labels, decisions = (
-        Label.objects.filter(rater=OuterRef("id")),
-        Decision.objects.filter(reviewer=OuterRef("id")),
-    )
-    study.members.filter(~Exists(labels), ~Exists(decisions), user=None).delete()

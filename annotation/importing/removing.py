@@ -3,26 +3,27 @@
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from annotation.bulk import let_others_write
-from annotation.importing.raters import remove_idle_raters
 from annotation.jobs import runner
-from annotation.models import Job, Post, Status, Study
+from annotation.models import Decision, Job, Label, Post, Status, Study
 from annotation.studies.actions import lock_study
 
 POSTS_AT_ONCE = 2000
 
 
 def clear_leftovers(job: Job) -> dict[str, Any]:
-    """Delete what a stopped import left behind. Each report proves that no other import has started."""
+    """Delete what a stopped or undone import left behind. Each report proves that no other has started."""
     with transaction.atomic():
         runner.report(job, "Tidying up")
         up_to = highest_id(Post.objects.all())
     clear_hidden_posts(job.study, up_to)
+    labels = Label.objects.filter(rater=OuterRef("id"))
+    decisions = Decision.objects.filter(reviewer=OuterRef("id"))
     with transaction.atomic():
         runner.report(job, "Tidying up")
-        remove_idle_raters(job.study)
+        job.study.members.filter(~Exists(labels), ~Exists(decisions), user=None).delete()
     return {}
 
 

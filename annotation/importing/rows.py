@@ -51,7 +51,8 @@ class RowReader:
         record.posted_at = self.dates.of(self.cell(row, "date"))
         record.language = self.short_text(self.cell(row, "language"), "language", 20).lower().split("|")[0]
         record.platform = (
-            self.columns.layout.platform or self.short_text(self.cell(row, "platform"), "platform", 30).lower()
+            self.columns.layout.platform
+            or self.short_text(self.cell(row, "platform"), "platform", 30).lower()
         )
         record.parent_id = cells.clean_id(self.cell(row, "parent")) or ""
         record.alias = cells.as_text(self.cell(row, "alias"))

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from annotation.errors import Conflict
 from annotation.importing.judgements import refresh, set_imported_label
-from annotation.importing.raters import remove_idle_raters
-from annotation.importing.removing import clear_hidden_posts, delete_posts, posts_between
+from annotation.importing.removing import clear_leftovers, delete_posts, posts_between
 from annotation.importing.storing import LANE
 from annotation.jobs import queue, runner
 from annotation.log import log_action
@@ -28,10 +27,7 @@ def run_undo(job: Job) -> dict[str, Any]:
     entry = Import.objects.get(id=job.params["entry"])
     if not entry.undone_at:
         withdraw(job, entry)
-    clear_hidden_posts(job.study, entry.last_post_id)
-    with transaction.atomic():
-        runner.report(job, "Tidying up")
-        remove_idle_raters(job.study)
+    clear_leftovers(job)
     return {"summary": f"The import of {entry.name} is undone."}
 
 
@@ -48,8 +44,8 @@ def withdraw(job: Job, entry: Import) -> None:
     study.batches.filter(id__in=batch_ids, assignments=None).delete()
 
     relabelled = earlier_posts_touched(entry)
-    added_to_earlier_posts(entry, Label).delete()
-    added_to_earlier_posts(entry, Decision).delete()
+    for added in added_to_earlier_posts(entry):
+        added.delete()
     set_imported_label(entry.labelled_posts, "")
     refresh(relabelled)
     copies = Post.objects.filter(same_as__in=posts)
@@ -115,17 +111,13 @@ def posts_of(entry: Import) -> QuerySet[Post]:
     return posts_between(entry.study, entry.after_post_id, entry.last_post_id)
 
 
-def added_to_earlier_posts(entry: Import, model: type[Label] | type[Decision]) -> QuerySet[Any]:
-    if model is Label:
-        span = Q(id__gt=entry.after_label_id, id__lte=entry.last_label_id, rater__user=None)
-    else:
-        span = Q(id__gt=entry.after_decision_id, id__lte=entry.last_decision_id, reviewer__user=None)
-    return model.objects.filter(span, study=entry.study_id, post__lte=entry.after_post_id)
+def added_to_earlier_posts(entry: Import) -> list[QuerySet[Any]]:
+    earlier = Q(study=entry.study_id, post__lte=entry.after_post_id)
+    labels = Q(id__gt=entry.after_label_id, id__lte=entry.last_label_id, rater__user=None)
+    decisions = Q(id__gt=entry.after_decision_id, id__lte=entry.last_decision_id, reviewer__user=None)
+    return [Label.objects.filter(earlier, labels), Decision.objects.filter(earlier, decisions)]
 
 
 def earlier_posts_touched(entry: Import) -> set[int]:
-    return {
-        *entry.labelled_posts,
-        *added_to_earlier_posts(entry, Label).values_list("post", flat=True),
-        *added_to_earlier_posts(entry, Decision).values_list("post", flat=True),
-    }
+    judged = (added.values_list("post", flat=True) for added in added_to_earlier_posts(entry))
+    return set(entry.labelled_posts).union(*judged)

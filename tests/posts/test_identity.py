@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.posts.identity import fingerprint, repeat_key, split_key
+from annotation.posts.identity import fingerprint, repeat_key, single_spaced, split_key
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,8 @@ def test_near_copies_share_a_split(words):
 def test_the_split_is_that_of_the_first_release():
     assert split_key("No, more immigrants!") == split_key("No more immigrants!") == 8607919046458094387
     assert split_key('rt @a: ¿Qué? "x" a@b.org') == -885590981548954794
+
+
+@given(st.text(st.sampled_from("a  \t\n\x1c\xa0\u2003\u200dé") | st.characters()))
+def test_any_run_of_spaces_becomes_one(text):
+    assert single_spaced(text) == " ".join(text.split())
