@@ -7,10 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Member, Post, Suggestion
-from annotation.posts.blindness import (
-    hidden_ids,
-    posts_open_to,
-)
+from annotation.posts.blindness import check_search, hidden_ids, posts_open_to
 from annotation.posts.filters import PostFilter
 from annotation.posts.plans import id_among
 
@@ -42,6 +39,7 @@ class Listing:
         self.study = member.study
         self.post_filter = post_filter
         self.column = ORDERS[sort or "imported"].column
+        check_search(member, post_filter, by_score=self.column.endswith("score"))
         self.matches = post_filter.posts(self.study) & posts_open_to(member)
 
     @cached_property

@@ -8,7 +8,7 @@ from annotation.access import ANY_ROLE, OVERSEERS, study_page
 from annotation.browsing.forms import CommentForm, DecisionForm, SearchForm
 from annotation.browsing.listing import Listing
 from annotation.models import Member, Post, Status, Study, Suggestion, SuggestionPattern
-from annotation.pages import page, refusal_as_message, slice_of
+from annotation.pages import page, refusal_as_message, refusal_on, slice_of
 from annotation.posts.blindness import (
     blind_assignments,
     note_seen,
@@ -25,11 +25,15 @@ FIELDS_IN_THE_LIST = 6
 
 @study_page(*OVERSEERS)
 def post_list(request: HttpRequest, member: Member) -> HttpResponse:
-    study = member.study
-    form = SearchForm(request.GET, study)
-    if not form.is_valid():
-        return page(request, member, "posts/list.html", filter_form=form)
-    post_filter = form.post_filter
+    form = SearchForm(request.GET, member.study)
+    if form.is_valid():
+        with refusal_on(form):
+            return found_posts(request, member, form)
+    return page(request, member, "posts/list.html", filter_form=form)
+
+
+def found_posts(request: HttpRequest, member: Member, form: SearchForm) -> HttpResponse:
+    study, post_filter = member.study, form.post_filter
     listing = Listing(member, post_filter, form.cleaned_data["sort"])
     if "HX-Request" in request.headers:
         return page(request, member, "posts/count.html", count=listing.count())
@@ -40,13 +44,7 @@ def post_list(request: HttpRequest, member: Member) -> HttpResponse:
         member, [post.id for post in posts.rows if post.status != Status.UNLABELLED or post.id in scores]
     )
     patterns = SuggestionPattern.objects.filter(study=study, version=study.model_version)
-    pattern = (
-        None
-        if post_filter.pattern is None
-        else None
-        if post_filter.pattern is None
-        else patterns.filter(number=post_filter.pattern).first()
-    )
+    pattern = None if post_filter.pattern is None else patterns.filter(number=post_filter.pattern).first()
     return page(
         request,
         member,

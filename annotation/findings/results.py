@@ -22,7 +22,7 @@ from annotation.findings.evidence import Answers, Evidence, evidence_for
 from annotation.findings.reading import Reading, reading_of
 from annotation.findings.survey import LEAST_LABELS
 from annotation.models import Member
-from annotation.posts.blindness import note_seen
+from annotation.posts.blindness import check_search, note_seen
 
 # The page starts with weeks for posts that span fewer days than this.
 MONTHS_FROM = 92
@@ -254,6 +254,7 @@ class Findings:
 
 
 def findings_for(member: Member, asked: Asked) -> Findings:
+    check_search(member, asked.post_filter)
     return Findings(evidence_for(member), asked)
 
 

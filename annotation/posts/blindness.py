@@ -8,9 +8,11 @@ from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.utils.translation import gettext as _
 
 from annotation.errors import Refused
 from annotation.models import Assignment, Label, Member, Post, Sighting, Status
+from annotation.posts.filters import PostFilter
 from annotation.sql import run_sql
 
 
@@ -43,16 +45,30 @@ def posts_explained_to(member: Member) -> QuerySet[Post]:
     """The posts on which a member of any role may see the model's opinion."""
     own = member.assignments.filter(post=OuterRef("id"), question=0)
     allowed = Q(Exists(own.filter(Q(state=Assignment.State.LABELLED) | Q(batch__assisted=True))))
-    if member.is_reviewer and member.study.hide_model_in_review:
+    if decides_without_model(member):
         allowed |= is_open_to(member) & Q(reviewed=True)
     elif member.is_admin or member.is_reviewer:
         allowed |= is_open_to(member)
     return Post.objects.of(member.study).filter(allowed)
 
 
+def decides_without_model(member: Member) -> bool:
+    return member.is_reviewer and member.study.hide_model_in_review
+
+
 def sees_names(member: Member) -> bool:
     """Whether the member is told who gave each label on a post."""
     return not (member.is_reviewer and member.study.hide_raters_in_review)
+
+
+def check_search(member: Member, post_filter: PostFilter, by_score: bool = False) -> None:
+    """Which posts a search finds, and in what order, would tell a reviewer what the study hides from them."""
+    if (post_filter.expert or post_filter.batch) and not sees_names(member):
+        raise Refused(_("This study hides from reviewers who gave each label, so you cannot filter by that."))
+    if (post_filter.uses_model or by_score) and decides_without_model(member):
+        raise Refused(
+            _("This study hides the model's opinion from reviewers, so you cannot filter or sort by it.")
+        )
 
 
 def note_seen(member: Member, post_ids: Iterable[int]) -> None:

@@ -36,7 +36,7 @@ class Retrain(JobState):
 def request_training(
     *, study: Study, by: Member | None, recipe: str | None = None, automatic: bool = False
 ) -> Job:
-    """Train on the labels as they are when the job starts, then activate the result."""
+    """Train on the labels as they are when the job starts, then activate the result unless it is worse."""
     study.refresh_from_db()
     counts = label_counts(study)
     require_enough_labels(counts)
@@ -67,11 +67,18 @@ def train_model(job: Job) -> dict[str, Any]:
 
     version = versions.get(number=retrain.version)
     was_active = version.number == job.study.model_version
-    # The site never puts a clearly worse version to use by itself, and Retrain does not overrule that.
-    held_back = bool(version.shortfall) and not was_active and (retrain.automatic or version.automatic)
+    held_back = bool(version.shortfall) and not was_active and not is_wanted_anyway(job, retrain, version)
     if not held_back:
         activate(job, version)
     return outcome(version, trained=retrain.trained, was_active=was_active, held_back=held_back)
+
+
+def is_wanted_anyway(job: Job, retrain: Retrain, version: Version) -> bool:
+    """Whoever chooses another recipe expects other figures, and a command has no Activate to press later."""
+    if retrain.automatic or version.automatic:
+        return False
+    active = Version.objects.active(job.study)
+    return job.created_by is None or active is None or active.recipe != version.recipe
 
 
 def gather(job: Job, retrain: Retrain) -> Lesson:

@@ -79,6 +79,23 @@ def test_names_and_the_model_can_be_hidden_from_reviewers(study, reviewer, peer,
     assert shown() == (False, True)
 
 
+@pytest.mark.parametrize("route", ["posts", "api-posts", "api-post-count", "findings", "api-findings"])
+def test_a_search_does_not_tell_a_reviewer_what_is_hidden(study, reviewer, peer, post, route):
+    add_opinions(study, {post: 0.9})
+    answer(peer, post, X)
+    searches = [{"expert": peer.id}, {"batch": 1}, {"min_score": 0.5}, {"pattern": 0}]
+    searches += [{"sort": "highest"}] * route.endswith("posts")
+
+    def refused():
+        return ["This study hides" in get(reviewer, route, **search).text for search in searches]
+
+    assert not any(refused())
+    study.hide_raters_in_review = study.hide_model_in_review = True
+    study.save()
+    assert all(refused())
+    assert post.text not in get(reviewer, route, expert=peer.id).text
+
+
 def test_a_label_after_the_decision_is_not_overturned_and_its_dispute_waits_for_a_reviewer(
     reviewer, both, peer, post
 ):

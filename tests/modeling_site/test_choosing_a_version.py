@@ -9,6 +9,7 @@ from modeling.site import schedule
 from modeling.site.activation import request_activation
 from modeling.site.comparing import shortfall
 from modeling.site.models import Version
+from modeling.site.training import request_training
 from tests.modeling_site.steps import send
 from tests.support.cast import add_posts
 
@@ -63,6 +64,20 @@ def test_retrain_leaves_a_held_back_version_alone_and_the_warning_stays(
     work()
     page = send(admin, "get", "model").text
     assert "is not in use. It is clearly worse than version 1" in page and "notice success" not in page
+
+
+@pytest.mark.parametrize(("recipe", "active"), [(None, 1), ("paper", 2)])
+def test_retrain_uses_a_worse_version_only_if_it_is_of_a_newly_chosen_recipe(
+    trained, demo, admin, work, recipe, active
+):
+    add_posts(trained, demo("non-xenophobic")[50:120], "xenophobic")
+    add_posts(trained, demo("xenophobic")[30:80], "non-xenophobic")
+    for _ in range(2):
+        request_training(study=trained, by=admin, recipe=recipe)
+        work()
+        assert trained.model_version == active
+    page = send(admin, "get", "model").text
+    assert f"is {'not in' if active == 1 else 'in'} use. It is clearly worse than version 1" in page
 
 
 def test_the_good_version_returns_once_the_bad_labels_are_gone(bad_import, trained, admin, retrain, work):
