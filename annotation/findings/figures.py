@@ -80,7 +80,7 @@ def figures_of(findings: Findings) -> dict[str, Figure]:
     if findings.options and asked.question:
         options = [Group(share.option.name, share.option.name, share.estimate) for share in findings.options]
         figure = of_groups(
-            "options", f"{asked.question.text} Each answer's share of all posts", "option", options
+            "options", f"Each answer to “{asked.question.text}”, as a share of all posts", "option", options
         )
         figure.table[0] += ["share_of_asked", "low_of_asked", "high_of_asked"]
         for row, share in zip(figure.table[1:], findings.options, strict=True):
@@ -152,6 +152,7 @@ def bars(rows: Sequence[tuple[str, Any]]) -> dict[str, Any]:
         "rows": drawn,
         "marks": [(x(share), text) for share, text in marks],
         "left": left - 12,
+        "range": wording.range_name(found for _, found in rows),
         "bottom": bottom,
     }
 
@@ -189,6 +190,7 @@ def line(findings: Findings, title: str) -> Figure:
         "runs": [(run, run[::-1]) for run in runs],
         "marks": [(y(share), text) for share, text in marks],
         "dates": dates,
+        "range": wording.range_name(group.estimate for _, group in sayable),
         "event": event and first <= event.toordinal() <= last and (x(event.toordinal()), wording.day(event)),
         "bottom": bottom,
     }

@@ -108,13 +108,16 @@ def about_labels(evidence: Evidence) -> str:
     if groups:
         named = [f"{count} in “{group}”" for group, count in groups.most_common(10) if group != NO_GROUP]
         who = f"{counted(groups.total(), 'rater')}" + f" ({', '.join(named)})" * bool(named)
-        sentences.append(f"The labels of {given.values('post').distinct().count():,} are from {who}.")
+        sentences.append(
+            f"For {given.values('post').distinct().count():,} of them, the labels are from {who}."
+        )
     if from_files := posts.exclude(imported_label="").count():
         sentences.append(f"{from_files:,} got their label from a file that does not say who gave it.")
     versions = sorted(filter(None, given.values_list("guidelines_version", flat=True).distinct()))
     if versions:
         listed = get_text_list([str(version) for version in versions], "and")
-        sentences.append(f"The raters followed the study's written guidelines, version {listed}.")
+        noun = "versions" if len(versions) > 1 else "version"
+        sentences.append(f"The raters followed {noun} {listed} of the study's written guidelines.")
         early = given.filter(model_visible=True).count()
         sentences.append(
             f"{counted(early, 'label')} came after the rater had seen another opinion; the rest were blind."

@@ -1,10 +1,11 @@
 """The findings in sentences that a person could paste into a report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from annotation.codebook.book import Option, Question
-from annotation.findings.estimates import Difference, Estimate, Proportion
+from annotation.findings.estimates import FEW_UNLABELLED, Difference, Estimate, Proportion
 from annotation.posts.filters import FIELD_PREFIX
 from annotation.words import counted
 
@@ -67,9 +68,17 @@ def in_large_type(estimate: Estimate) -> tuple[str, str]:
         return "", ""
     if estimate.labelled == estimate.posts:
         return percent(estimate.share), "by count"
-    return percent(
-        estimate.share
-    ), f"{'from' if estimate.counted else '95% interval'} {between(estimate.interval)}"
+    kind = "of those settled; in all, from" if estimate.counted else "95% interval"
+    return percent(estimate.share), f"{kind} {between(estimate.interval)}"
+
+
+def range_name(estimates: Iterable[Estimate | Proportion]) -> str:
+    """What the bars or the band of a figure show."""
+    counts = {isinstance(estimate, Estimate) and estimate.counted for estimate in estimates}
+    interval, extremes = "the 95% interval", "the least and the most that it can become"
+    if len(counts) > 1:
+        return f"{interval} or, for a count, its two extremes"
+    return extremes if True in counts else interval
 
 
 def points(difference: float) -> str:
@@ -100,8 +109,8 @@ def headline(estimate: Estimate, subject: Subject) -> str:
         return f"{share} of {posts} {predicate}: {count}"
     if estimate.counted:
         return (
-            f"About {share} of {posts} {predicate}, going by the {estimate.labelled:,} that are settled. "
-            f"Whatever the others turn out to be, the share lies from {between(estimate.interval)}."
+            f"Of {posts}, {estimate.labelled:,} are settled, and {share} of those {predicate}. "
+            f"Whatever the others turn out to be, the share of all lies from {between(estimate.interval)}."
         )
     low, high = (about(number, estimate) for number in estimate.number_interval)
     return (
@@ -118,9 +127,14 @@ def uncovered(posts: int, imports: list[str]) -> str:
 
 
 def unsettled(estimate: Estimate, subject: Subject) -> str:
+    states = "skipped, in dispute or without an answer" if subject.option else "skipped, unsure or in dispute"
+    if estimate.counted and estimate.unsettled > FEW_UNLABELLED * estimate.posts:
+        return (
+            f"The figure leaves out {counted(estimate.unsettled, 'post')}, being {states}. Such posts are "
+            "seldom like the clear ones, so settle them under Review before you quote it."
+        )
     if not estimate.unsettled_range:
         return ""
-    states = "skipped, in dispute or without an answer" if subject.option else "skipped, unsure or in dispute"
     return (
         f"{counted(estimate.unsettled, 'post')} could not be counted, being {states}. Settling "
         f"{'it' if estimate.unsettled == 1 else 'them'} could move the estimate to anywhere from "

@@ -43,7 +43,7 @@ function draw(figure) {
     options: {
       animation: false,
       maintainAspectRatio: false,
-      plugins: { legend: { display: chart.series.length > 1, labels: { usePointStyle: true } } },
+      plugins: { legend: { display: chart.series.length > 1, labels: { usePointStyle: true, boxHeight: 7 } } },
       scales: {
         x: { ...axis(chart.x_title, chart.x_range), type: numeric ? "linear" : "category", ticks: { maxTicksLimit: 10 } },
         y: { ...axis(chart.y_title, chart.y_range), beginAtZero: true },

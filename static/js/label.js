@@ -101,6 +101,7 @@ function show() {
   startTimer();
   questions.stopAsking();
   // A post that is dealt for one question has its label. It can only be answered or skipped.
+  byId("question-only").hidden = !post?.question;
   for (const button of byId("choices").children) button.hidden = Boolean(post?.question) && ![post.label, "skip"].includes(button.dataset.choice);
   if (post?.question && questions.following(post.label, post.question).length) choose(post.label);
 }
@@ -186,6 +187,7 @@ outbox.events.addEventListener("settled", ({ detail: { item, problem, reply } })
   const hasNewGuidelines = reply.guidelines_version > Number(settings.guidelinesVersion);
   if (!isAsExpected || isRunningOut || hasNewGuidelines) refresh();
 });
+outbox.events.addEventListener("retried", ({ detail }) => detail.value !== "undo" && recent.add(detail));
 outbox.events.addEventListener("elsewhere", ({ detail }) => {
   if (detail.decision) return;
   noteAnswer(detail);

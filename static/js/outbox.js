@@ -9,7 +9,7 @@ const WAITING = `outbox:${box.dataset.name}:`;
 const REFUSED = `refused:${box.dataset.name}:`;
 
 // Sends "settled" (detail: item, problem, reply), "elsewhere" (detail: another tab's item), "again" (detail: a
-// refused decision, to look at again) and "change".
+// refused decision, to look at again), "retried" (detail: a refused label's new item) and "change".
 export const events = new EventTarget();
 let sending = false;
 const unanswered = new Set();
@@ -84,7 +84,7 @@ function entryFor({ problem, standing, ...item }) {
   action.hidden = false;
   action.onclick = () => {
     dismiss();
-    if (!item.decision) add({ ...item, replaces: standing ?? item.replaces });
+    if (!item.decision) announce("retried", add({ ...item, replaces: standing ?? item.replaces }));
     else if (announce("again", item)) location.assign(`${box.dataset.postsUrl}${item.post}/`);
   };
   return entry;

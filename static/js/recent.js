@@ -22,13 +22,16 @@ export function add(label) {
 
 export function remove(label) {
   entryOf(label)?.remove();
+  byId("recent").hidden = !byId("entries").children.length;
 }
 
 export async function settle(label, problem) {
   const entry = entryOf(label);
   if (!entry) return;
-  entry.querySelector("[data-status]").textContent = word(problem ? "refused" : "saved");
-  if (problem || label.value === "skip") return;
+  // A refused label has its own notice, which stays until it is dealt with.
+  if (problem) return remove(label);
+  entry.querySelector("[data-status]").textContent = word("saved");
+  if (label.value === "skip") return;
   // The label is safe either way, so a missing explanation needs no alarm.
   const html = await explanationOf(label.post);
   if (html) entry.querySelector(".entry").innerHTML = html;

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from annotation.batches.actions import create_batches
@@ -104,6 +105,8 @@ def test_a_study_opens_whole_beside_its_original(worked_on, admin, tmp_path):
     counts = counts_of(worked_on)
     with file.open("rb") as upload:
         assert site_admin.post("/open-archive/", {"file": upload, "name": "Copy"}).status_code == 302
+    refused = site_admin.post("/open-archive/", {"file": SimpleUploadedFile("My posts.csv", b"text")})
+    assert "My posts.csv is not a Xenoweb backup or archive" in refused.text
     copy = Study.objects.get(name="Copy")
     assert counts_of(copy) == counts_of(worked_on) == counts
     assert content_of(copy) == content_of(worked_on)

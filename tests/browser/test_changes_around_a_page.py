@@ -118,12 +118,14 @@ def test_refused_labels_stay_in_view_until_they_are_dealt_with(page, posts, expe
     page.context.set_offline(False)
     sent(page)
     expect(page.locator("#saving")).to_contain_text("Not saved")
+    expect(page.locator("#entries article")).to_have_count(0)
     page.reload()
     expect(page.locator("#refused article")).to_have_count(2)
     page.get_by_role("button", name="Use this label instead").first.click()
     page.get_by_role("button", name="Discard it").click()
     expect(page.locator("#saving")).to_contain_text("Everything is saved")
     assert labels(page) == [(posts[0].id, N), (posts[1].id, N), (posts[0].id, X)]
+    expect(page.locator("#entries [data-status]")).to_have_text(["✓ Saved"])
 
 
 def test_someone_who_lost_the_role_is_stopped(page, expert):

@@ -63,3 +63,6 @@ def test_the_preview_follows_bad_input_and_never_makes_a_round(site_url, new_pag
     page.keyboard.press("Enter")
     page.wait_for_url("**/batches/")
     assert study.rounds.get().draws.count() == 12
+    # The form starts afresh, so that it agrees with its preview.
+    page.go_back()
+    expect(preview.get_by_role("cell", name=posts.input_value())).to_be_visible()

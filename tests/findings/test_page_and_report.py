@@ -49,6 +49,21 @@ def test_the_page_starts_with_time_and_a_field_and_marks_the_models_reading(admi
     assert "<script>&" not in page.text
 
 
+def test_a_count_with_many_disputes_is_not_passed_off_as_the_share_of_all(admin, study):
+    said = [("1", "1")] * 2 + [("0", "0")] * 8 + [("0", "1")] * 10
+    rows = [
+        {"text": f"Post {number}", "rater": rater, "label": label}
+        for number, labels in enumerate(said)
+        for rater, label in zip("AB", labels, strict=True)
+    ]
+    import_rows(study, rows)
+    assert "10 are settled, and 20.0% of those are xenophobic" in findings(admin)["sentence"]
+    address = f"/studies/{study.id}/findings/"
+    assert "leaves out 10 posts, being skipped, unsure or in dispute" in client_of(admin).get(address).text
+    figure = client_of(admin).get(address, {"download": "share.svg"}).text
+    assert "(10.0% to 60.0%)" in figure and "95%" not in figure
+
+
 def test_every_figure_downloads_as_svg_and_csv(admin, get):
     for key in get(event="2024-03-01").context["figures"]:
         drawing = ElementTree.fromstring(get(event="2024-03-01", download=f"{key}.svg").content)

@@ -82,3 +82,4 @@ def test_an_opinion_without_a_pattern_says_so(study, reviewer):
     for post in fitting, other:
         page = client_of(reviewer).get(f"/studies/{study.id}/posts/{post.id}/explanation/")
         assert ("patterns fits this post" in page.text) == (post == other)
+        assert ("Strong evidence" in page.text) == (post == fitting)

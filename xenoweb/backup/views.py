@@ -1,5 +1,6 @@
 """Saving a study as an archive, and opening one."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -52,12 +53,15 @@ def open_one(request: HttpRequest) -> HttpResponse:
     form = OpeningForm(submitted(request), request.FILES or None)
     if form.is_valid():
         with refusal_on(form), tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "archive.zip")
+            upload = form.cleaned_data["file"]
+            # Refusals name the file.
+            path = Path(folder, re.sub(r"[^\w .-]", "_", upload.name)[-60:])
             with path.open("wb") as file:
-                file.writelines(form.cleaned_data["file"].chunks())
+                file.writelines(upload.chunks())
             study = open_archive(path, name=form.cleaned_data["name"])
             messages.success(
-                request, f"Opened “{study.name}”. To let its people in, send each a password link."
+                request,
+                f"Opened “{study.name}”. To let someone in, click their name and make a password link.",
             )
             return redirect("people", study.id)
     return render(request, "studies/open_archive.html", {"form": form})
