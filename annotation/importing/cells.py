@@ -25,6 +25,8 @@ DRESSED_ID = re.compile(r"'(\d+)|=\"(\d+)\"|(\d+)\.0|x(\d{16,})")
 EXACT_DIGITS = 15
 # What is left of curly quotes and the like, once a program has read them in the wrong set.
 CONTROLS = re.compile("[\x80-\x9f]")
+BLOCK_TAG = re.compile(r"</?(p|blockquote|pre|ul|ol|h[1-6])\b[^<>]*>", re.IGNORECASE)
+LINE_TAG = re.compile(r"<(br|li)\b[^<>]*>", re.IGNORECASE)
 NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
 
 
@@ -68,6 +70,11 @@ def clean_text(cell: Any) -> str:
 
             text = fix_encoding(text)
     return unicodedata.normalize("NFC", text).strip()
+
+
+def without_tags(markup: str) -> str:
+    text = re.sub("<[^<>]*>", "", LINE_TAG.sub("\n", BLOCK_TAG.sub("\n\n", markup)))
+    return re.sub("\n{3,}", "\n\n", text).strip()
 
 
 def decoded_entity(match: re.Match[str]) -> str:

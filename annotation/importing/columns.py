@@ -3,23 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from annotation.codebook.book import Codebook
+from annotation.errors import Refused
 from annotation.exporting.columns import PREFIXES
+from annotation.importing import names as usual
 from annotation.importing.cells import as_text, listed, shortened
 from annotation.importing.formats.table import Row
 from annotation.importing.layouts.known import Layout
+from annotation.importing.limits import MAX_COLUMNS
 from annotation.importing.meanings import Meanings
-from annotation.importing.names import (
-    RATERS_NAMES,
-    USUAL_NAMES,
-    find_column,
-    last_part,
-    names_an_author,
-    simplified,
-    usual_columns,
-)
+from annotation.importing.names import find_column, last_part, simplified, usual_columns
 from annotation.importing.options import COLUMN_ROLES, NONE, Options
 
 RATER_PREFIX = "label:"
@@ -37,10 +33,11 @@ MOST_FIELDS_UNASKED = 100
 
 
 class Columns:
-    def __init__(
-        self, names: list[str], sample: Sequence[Row], layout: Layout, options: Options, codebook: Codebook
-    ) -> None:
-        self.names, self.sample, self.layout, self.options = names, sample, layout, options
+    def __init__(self, sample: Sequence[Row], layout: Layout, options: Options, codebook: Codebook) -> None:
+        self.sample, self.layout, self.options = sample, layout, options
+        self.names = list(dict.fromkeys(chain(*sample)))
+        if len(self.names) > MAX_COLUMNS:
+            raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
         self.roles: dict[str, str] = {}
         # By column: the rater whose labels it holds, the question that it answers, or the field that it is.
         self.raters: dict[str, str] = {}
@@ -86,15 +83,16 @@ class Columns:
             if column := self.named(self.options.column_for(role)):
                 self.roles[role] = column
         for column in filter(None, map(self.named, self.options.per_rater_columns)):
-            self.raters[column] = column.removeprefix(RATER_PREFIX).strip() or column
+            self.add_rater(column)
         for chosen, question in self.options.questions.items():
             if (column := self.named(chosen)) and column not in self.roles.values():
                 self.questions[column] = question.removeprefix(RESULT)
-        self.keep = {
-            self.named(chosen): keep
-            for chosen, keep in self.options.keep.items()
-            if keep or chosen in self.names
-        }
+        ticks = self.options.keep
+        self.keep = {self.named(name): keep for name, keep in ticks.items() if keep or name in self.names}
+
+    def candidates(self, role: str) -> list[str]:
+        text = self.roles.get("text", "")
+        return usual_columns(role, self.free(), inside=text.removesuffix(last_part(text)))
 
     def settle(self, role: str, candidates: list[str], content: str) -> None:
         """The first has the role, and any that says something else is asked about."""
@@ -131,22 +129,16 @@ class Columns:
         )
 
     def guess_id(self) -> None:
-        text = self.roles.get("text", "")
-        found = usual_columns("id", self.free(), text.removesuffix(last_part(text))) or usual_columns(
-            "id", self.free()
-        )
-        if self.is_open("id") and found:
-            # A thread's id comes with many texts.
-            found = [
-                name for name in found if self.values(name) and not self.varies(text, within=name)
-            ] or found
-            kin = [
-                name
-                for name in found
-                if text and simplified(text).startswith(simplified(name).removesuffix("id") or "?")
-            ]
-            # Beside a more telling name, "id" is mostly a row number.
-            self.settle("id", kin[:1] or [name for name in found if simplified(name) != "id"] or found, "ids")
+        text, found = self.roles.get("text", ""), self.candidates("id")
+        if not self.is_open("id"):
+            return
+        # A thread's id comes with many texts.
+        found = [name for name in found if self.values(name) and not self.varies(text, within=name)] or found
+        kin = [
+            name for name in found if simplified(text).startswith(simplified(name).removesuffix("id") or "?")
+        ]
+        # Beside a more telling name, "id" is mostly a row number.
+        self.settle("id", kin[:1] or [name for name in found if simplified(name) != "id"] or found, "ids")
 
     def varies(self, column: str, *, within: str) -> bool:
         seen = defaultdict(set)
@@ -156,15 +148,11 @@ class Columns:
         return sum(len(values) > 1 for values in seen.values()) > len(seen) / 50
 
     def guess_the_rest(self) -> None:
-        text = self.roles.get("text", "")
-        beside = text.removesuffix(last_part(text))
-        for role in ("rater", "context", "date", "language", "platform", *RATERS_NAMES):
-            found = usual_columns(role, self.free(), beside) or usual_columns(role, self.free())
-            if role == "context" and simplified(text).startswith("comment"):
-                found += [
-                    name for name in usual_columns("text", self.free()) if simplified(name).startswith("post")
-                ]
-            if found and self.is_open(role) and (role in USUAL_NAMES or "rater" in self.roles):
+        for role in ("rater", "context", "date", "language", "platform", *usual.RATERS_NAMES):
+            found = self.candidates(role)
+            if role == "context" and simplified(self.roles.get("text", "")).startswith("comment"):
+                found += [name for name in self.candidates("text") if simplified(name).startswith("post")]
+            if found and self.is_open(role) and (role in usual.USUAL_NAMES or "rater" in self.roles):
                 self.roles[role] = found[0]
         if self.options.label_column != NONE:
             self.guess_labels()
@@ -173,26 +161,7 @@ class Columns:
 
     def guess_labels(self) -> None:
         if not self.options.per_rater_columns:
-            self.raters = {
-                name: name[len(RATER_PREFIX) :].strip() or name
-                for name in self.free()
-                if name.startswith(RATER_PREFIX)
-            }
-            numbered = [
-                match for match in map(NUMBERED_RATER.fullmatch, self.free()) if match and "." not in match[1]
-            ]
-            bare = [match for match in numbered if not match[1]]
-            if bare or (
-                len(numbered) > 1
-                and len({match[1] for match in numbered}) == 1
-                and not usual_columns("label", self.names)
-            ):
-                self.raters |= {match[0]: match[2] if match[1] else match[0] for match in bare or numbered}
-            elif len(numbered) > 1 and not usual_columns("label", self.names):
-                self.problems.append(
-                    f"Which of {listed([match[0] for match in numbered])} hold the raters' labels? "
-                    "Choose them (--per-rater-column), or none."
-                )
+            self.guess_raters()
         if self.is_open("label"):
             results = [name for name in self.free() if name.startswith(RESULT) and self.layout.name]
             found = usual_columns("label", results, RESULT) or results or usual_columns("label", self.free())
@@ -200,22 +169,41 @@ class Columns:
         for name in self.free():
             self.check_for_labels(name)
 
+    def guess_raters(self) -> None:
+        for name in self.free():
+            if name.startswith(RATER_PREFIX):
+                self.add_rater(name)
+        numbered = [
+            match for match in map(NUMBERED_RATER.fullmatch, self.free()) if match and "." not in match[1]
+        ]
+        if bare := [match[0] for match in numbered if not match[1]]:
+            self.raters |= {name: name for name in bare}
+        elif len(numbered) < 2 or usual_columns("label", self.names):
+            return
+        elif len({match[1] for match in numbered}) == 1:
+            self.raters |= {match[0]: match[2] for match in numbered}
+        else:
+            self.problems.append(
+                f"Which of {listed([match[0] for match in numbered])} hold the raters' labels? "
+                "Choose them (--per-rater-column), or none."
+            )
+
+    def add_rater(self, column: str) -> None:
+        self.raters[column] = column.removeprefix(RATER_PREFIX).strip() or column
+
     def check_for_labels(self, name: str) -> None:
+        if name in self.keep or name.startswith(PREFIXES["fields"]):
+            return
         values = {str(cell).strip()[:100] for cell in self.values(name)}
         meanings = (
-            set(map(Meanings(self.options.meanings).guess, values)) - {NONE} if len(values) < 20 else {None}
+            set(map(Meanings(self.options.meanings).guess, values)) - {NONE} if len(values) < 20 else set()
         )
         all_known = bool(meanings) and None not in meanings and not FLAG_NAME.search(simplified(name))
         in_our_words = all_known and any("xeno" in value.casefold() for value in values)
-        if (
-            name in self.keep
-            or name.startswith(PREFIXES["fields"])
-            or (self.layout.platform and not in_our_words)
-        ):
+        if self.layout.platform and not in_our_words:
             return
-        if not (self.raters or "label" in self.roles) and (
-            in_our_words or (all_known and "rater" in self.roles)
-        ):
+        has_labels = self.raters or "label" in self.roles
+        if not has_labels and (in_our_words or (all_known and "rater" in self.roles)):
             self.problems.append(
                 f'The column "{shortened(name)}" looks like labels. '
                 f"Choose it as the label column (--label-column), or choose {NONE}."
@@ -236,70 +224,60 @@ class Columns:
                 self.fields[name] = as_text(name).removeprefix(PREFIXES["fields"])[:100] or "?"
 
     def reason_to_leave(self, name: str) -> str:
-        values = self.values(name)
         if name.startswith(PREFIXES["fields"]):
             return ""
+        values = [str(cell)[:200] for cell in self.values(name)]
         if (
-            names_an_author(name)
-            or sum(bool(HANDLE.fullmatch(str(cell)[:200])) for cell in values) > len(values) / 2
+            usual.names_an_author(name)
+            or sum(bool(HANDLE.fullmatch(cell)) for cell in values) > len(values) / 2
         ):
             return "they may name an author"
-        if "rater" in self.roles and (
-            name.startswith(RESULT)
-            or self.varies(name, within=self.roles.get("id") or self.roles.get("text", ""))
-        ):
+        post = self.roles.get("id") or self.roles.get("text", "")
+        if "rater" in self.roles and (name.startswith(RESULT) or self.varies(name, within=post)):
             return "they differ from rater to rater"
         is_nested = "." in name and bool(self.layout.name or re.search(r"\.\d+\.", name))
         is_index = name in ("column 1", "Unnamed: 0") and all(
-            str(cell).removesuffix(".0").isdecimal() for cell in values
+            cell.removesuffix(".0").isdecimal() for cell in values
         )
-        if (
-            (is_nested and name not in self.layout.fields.split())
-            or is_index
-            or name.startswith(("_", "note:", "discipline:"))
-        ):
+        is_private = name.startswith(("_", "note:", "discipline:"))
+        if (is_nested and name not in self.layout.fields.split()) or is_index or is_private:
             return "they are technical"
         return "" if values or not name.startswith("column ") else "they are empty"
 
+    def check(self) -> None:
+        if problem := self.problem():
+            raise Refused(problem)
+
     def problem(self) -> str:
-        if (
-            self.problems
-            or "text" in self.roles
-            or ("id" in self.roles and "label" in self.roles and not any(map(self.is_prose, self.free())))
-        ):
+        if self.problems or "text" in self.roles:
             return next(iter(self.problems), "")
+        if "id" in self.roles and "label" in self.roles and not any(map(self.is_prose, self.free())):
+            return ""
         if len(self.names) == 1 and find_column("text", re.split("[,;\t]", self.names[0])):
             return (
                 f'The cells are all in one column, "{shortened(self.names[0])}". '
                 "Use the original file, or split them with Text to Columns in a spreadsheet."
             )
-        or_else = (
-            "" if self.options.no_header else ", or say that the first row is already a post (--no-header)"
-        )
-        advice = f"Choose the column that holds the posts (--text-column){or_else}."
-        return f"There is no text column among {listed(self.names)}. {advice}"
+        advice = "Choose the column that holds the posts (--text-column)"
+        if not self.options.no_header:
+            advice += ", or say that the first row is already a post (--no-header)"
+        return f"There is no text column among {listed(self.names)}. {advice}."
 
     def describe(self) -> list[str]:
         uses = [
             f'"{shortened(self.roles[role])}" as the {role}' for role in COLUMN_ROLES if role in self.roles
         ]
-        left_out = defaultdict(list)
-        for name in (name for name in self.free() if name not in self.fields):
-            left_out[self.reason_to_leave(name) if name not in self.keep else ""].append(name)
+        details = [name for role, name in self.roles.items() if role not in COLUMN_ROLES]
         groups = {
-            "Each is one rater's labels": self.raters,
-            "Read as answers to the codebook": self.questions,
-            "Read for replies and raters' details": [
-                name for role, name in self.roles.items() if role not in COLUMN_ROLES
-            ],
-            "Kept as fields": self.fields,
-            **{
-                f"Left out{f', as {why}' * bool(why)} (--keep-column)": names
-                for why, names in left_out.items()
-            },
+            "Each is one rater's labels": list(self.raters),
+            "Read as answers to the codebook": list(self.questions),
+            "Read for details of posts and labels": details,
+            "Kept as fields": list(self.fields),
         }
-        source = f" from {self.layout.name}" * bool(self.layout.name)
-        return [
-            f"Read{source} with {', '.join(uses)}.",
-            *(f"{title}: {listed(names)}." for title, names in groups.items() if names),
-        ]
+        for name in self.free():
+            if name not in self.fields:
+                why = "" if name in self.keep else self.reason_to_leave(name)
+                groups.setdefault(f"Left out{why and f', as {why}'} (--keep-column)", []).append(name)
+        source = self.layout.name and f" from {self.layout.name}"
+        others = [f"{title}: {listed(names)}." for title, names in groups.items() if names]
+        return [f"Read{source} with {', '.join(uses)}.", *others]

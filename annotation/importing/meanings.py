@@ -23,7 +23,7 @@ USUAL_WORDS = {
 }
 USUAL_MEANINGS = {word: meaning for meaning, words in USUAL_WORDS.items() for word in words.split()}
 OPPOSITES = {XENOPHOBIC: NON_XENOPHOBIC, NON_XENOPHOBIC: XENOPHOBIC}
-NEGATION = re.compile(r"not|non|no")
+NEGATION = re.compile("(?:not|non|no)(xen.*)")
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]\d+)?")
 # Prodigy's raters reject a label that is put to them.
 REJECTED = "not "
@@ -70,10 +70,8 @@ class Meanings:
             return meaning
         if value.startswith(REJECTED) and len(value) < 100:
             return OPPOSITES.get(self.guess(value.removeprefix(REJECTED)) or "")
-        negation = NEGATION.match(word)
-        if negation and word[negation.end() :] in USUAL_MEANINGS and "xen" in word:
-            return NON_XENOPHOBIC
-        return None
+        negated = NEGATION.fullmatch(word)
+        return NON_XENOPHOBIC if negated and negated[1] in USUAL_MEANINGS else None
 
     def of(self, cell: Any, place: str) -> str:
         """A label, or an empty string for none, or for one that `unclear` will name."""
@@ -90,6 +88,13 @@ class Meanings:
             if set(codes.values()) - {"0", "1"}:
                 self.found |= {code: self.chosen.get(number) for code, number in codes.items()}
         return "" if self.found[value] in (None, NONE) else str(self.found[value])
+
+    def describe(self) -> str:
+        meant = (
+            f'"{shortened(value)}" is {MEANINGS[str(meaning)].lower()} ({self.values.rows[value]:,})'
+            for value, meaning in self.found.items()
+        )
+        return f"Labels: {', '.join(meant)}."
 
     def unclear(self) -> str:
         unknown = [value for value, meaning in self.found.items() if meaning is None]
@@ -125,7 +130,9 @@ class Answering:
             if not text and cell != []:
                 continue
             if question is None:
-                self.gather(name, parts, isinstance(cell, list) or SEPARATOR in text, place)
+                self.gather(name, [part for part in parts if part not in NO_VALUE], place)
+                if isinstance(cell, list) or SEPARATOR in text:
+                    self.with_lists.add(name)
             elif question.kind == Kind.TEXT:
                 answers[question.key] = question.by_id(text)
             elif (names := self.option_names(question, parts, place)) or (
@@ -138,9 +145,7 @@ class Answering:
         if question.kind == Kind.MULTIPLE and len(parts) == 1 and not self.option_for(question, parts[0]):
             pieces = [part.strip(" '\"") for part in re.split("[,;]", parts[0].strip("[]"))]
             parts = pieces if all(self.option_for(question, part) for part in pieces) else parts
-        for part in parts:
-            if not question.option_named(part) and len(self.values[question.name].rows) < MAX_OPTIONS:
-                self.values[question.name].count(part, place)
+        self.gather(question.name, [part for part in parts if not question.option_named(part)], place)
         return [name for part in parts if (name := self.option_for(question, part)) and name != NO_ANSWER]
 
     def option_for(self, question: Question, value: str) -> str | None:
@@ -152,11 +157,10 @@ class Answering:
             self.options[question.name, value] = option.name if option else NO_ANSWER if is_none else None
         return self.options[question.name, value]
 
-    def gather(self, name: str, parts: list[str], is_list: bool, place: str) -> None:
+    def gather(self, name: str, parts: list[str], place: str) -> None:
         values = self.values[name]
-        self.with_lists.update([name] * is_list)
         for part in parts:
-            if part not in NO_VALUE and len(values.rows) <= MAX_OPTIONS:
+            if len(values.rows) <= MAX_OPTIONS:
                 values.count(part, place)
 
     def unclear(self) -> str:
@@ -176,9 +180,8 @@ class Answering:
 
     def definition(self, name: str) -> Definition:
         meant = self.chosen.get(spelling(name), {})
-        options = sorted(
-            {meant.get(spelling(value), value) for value in self.values[name].rows} - {NONE * bool(meant)}
-        )
+        values = {meant.get(spelling(value), value) for value in self.values[name].rows}
+        options = sorted(values - {NONE} if meant else values)
         is_prose = sum(len(option.split()) for option in options) > 5 * len(options)
         if is_prose or not 0 < len(options) <= MAX_OPTIONS or max(map(len, options)) > MAX_NAME_LENGTH:
             return {"name": name, "kind": Kind.TEXT.value}

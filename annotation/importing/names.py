@@ -24,6 +24,8 @@ RATERS_NAMES = {
     "note": "note",
     "verdict": "finallabel goldlabel",
 }
+# A repeated heading has its position after it.
+REPEATED = re.compile(r" \(\d+\)$")
 # A word in the name of a column that tells who wrote the post.
 AUTHOR = re.compile(
     r"\b(user(name|id)?s?|author(id|name)?s?|autor|usuario|screen ?name|handle|account|owner|sender|from|"
@@ -46,17 +48,17 @@ def names_an_author(name: str) -> bool:
 
 
 def usual_columns(role: str, columns: Sequence[str], inside: str = "") -> list[str]:
-    """Best first. With `inside`, such as "data.", they are the columns of that nested object."""
-    ranks = {name: rank for rank, name in enumerate((USUAL_NAMES | RATERS_NAMES)[role].split())}
-    # A repeated heading has its position after it.
+    """Best first. Those of the nested object `inside`, such as "data.", win over all others."""
+    usual = (USUAL_NAMES | RATERS_NAMES)[role].split()
     names = {
-        column: simplified(re.sub(r" \(\d+\)$", "", column.removeprefix(inside)))
+        column: simplified(REPEATED.sub("", column.removeprefix(inside)))
         for column in columns
         if column.startswith(inside)
     }
-    return sorted(
-        (column for column in names if names[column] in ranks), key=lambda column: ranks[names[column]]
+    found = sorted(
+        (column for column in names if names[column] in usual), key=lambda column: usual.index(names[column])
     )
+    return found or (usual_columns(role, columns) if inside else [])
 
 
 def find_column(role: str, columns: Sequence[str], chosen: str = "") -> str | None:

@@ -2,35 +2,28 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 from annotation.codebook.book import Codebook
 from annotation.codebook.definition import Definition
 from annotation.errors import Refused
-from annotation.importing.cells import shortened
 from annotation.importing.columns import Columns
+from annotation.importing.exports import ExportInterpreter
+from annotation.importing.formats import unpacking
+from annotation.importing.formats.detection import tables_in
 from annotation.importing.formats.json_values import json_values
 from annotation.importing.formats.table import Row, Table
-from annotation.importing.formats.text import undecodable
-from annotation.importing.formats.unpacking import (
-    REFERRED_TWEETS,
-    X_ARCHIVE_LONG_POSTS,
-    Unpacker,
-    refusing_damage,
-)
+from annotation.importing.formats.text import open_text, undecodable
+from annotation.importing.interpreting import Interpreter
 from annotation.importing.layouts import x
-from annotation.importing.layouts.shapes import Source
+from annotation.importing.layouts.known import NO_LAYOUT, XENOWEB, layout_of
+from annotation.importing.layouts.shapes import Source, flattened
 from annotation.importing.limits import MAX_COLUMNS, MAX_ROWS
 from annotation.importing.meanings import Answering, Meanings
-from annotation.importing.options import MEANINGS, Options
-from annotation.importing.own_rows import OwnRowReader
+from annotation.importing.options import COLUMN_ROLES, Options
 from annotation.importing.records import Notes, Record
-from annotation.importing.rows import RowReader
-from annotation.importing.tables import PlainRows, tables_in, text_and_opening
-
-__all__ = ["Options", "read_records"]
 
 SAMPLE_ROWS = 1000
 SAMPLE_CHARACTERS = 10_000_000
@@ -59,45 +52,40 @@ class Reading:
     ) -> None:
         self.options, self.notes, self.codebook, self.most_records = options, notes, codebook, most_records
         self.meanings, self.answering = Meanings(options.meanings), Answering(codebook, options.answers)
-        self.source = Source(notes)
+        self.source, self.layout = Source(notes), NO_LAYOUT
         self.sheets: list[str] = []
         self.columns: Columns | None = None
         self.count = 0
-        self.described: list[str] = []
         # From then on only the labels are read, so that every value can be asked about at once.
         self.skimming = False
 
     def records(self, file: IO[bytes], name: str) -> Iterator[Record]:
         """In file order, with repeats and empty texts. Raises Refused, possibly after some records."""
-        unpacker = Unpacker(file.seek(0, os.SEEK_END), self.notes)
+        unpacker = unpacking.Unpacker(file.seek(0, os.SEEK_END), self.notes)
         for member, member_name in unpacker.files(file, name):
-            self.source.member = member_name * unpacker.is_archive
+            self.source.member = member_name if unpacker.is_archive else ""
             try:
-                with refusing_damage("It"):
+                with unpacking.refusing_damage("It"):
                     yield from self.records_of_file(member)
             except Refused as refusal:
                 raise Refused(f"{member_name} cannot be read. {refusal}") from None
         if not (self.count or self.options.every_row):
-            raise Refused(
-                f"{name} is empty or holds no posts. {self.columns.problem() if self.columns else ''}".strip()
-            )
+            problem = self.columns.problem() if self.columns else ""
+            raise Refused(f"{name} is empty or holds no posts. {problem}".strip())
         if unclear := self.unclear():
             raise Refused(unclear)
         if questions := self.answering.new_questions():
             raise NewQuestions(questions)
-        meant = [
-            f'"{shortened(value)}" is {MEANINGS[str(meaning)].lower()} ({self.meanings.values.rows[value]:,})'
-            for value, meaning in self.meanings.found.items()
-        ]
-        self.notes.columns += [f"Labels: {', '.join(meant)}."] * bool(meant)
+        if self.meanings.found:
+            self.notes.columns.append(self.meanings.describe())
 
     def unclear(self) -> str:
         return f"{self.meanings.unclear()} {self.answering.unclear()}".strip()
 
     def records_of_file(self, file: IO[bytes]) -> Iterator[Record]:
         try:
-            if X_ARCHIVE_LONG_POSTS.search(self.source.member) or REFERRED_TWEETS.search(self.source.member):
-                for _, value in json_values(*text_and_opening(file, Options(encoding="utf_8"), self.notes)):
+            if unpacking.BESIDE_POSTS.search(self.source.member):
+                for _, value in json_values(*open_text(file, Options(encoding="utf_8"), self.notes)):
                     x.remember(value, self.source)
                 return
             for table in tables_in(file, self.options, self.notes, self.sheets):
@@ -106,81 +94,95 @@ class Reading:
             raise undecodable(error) from None
 
     def records_of_table(self, table: Table) -> Iterator[Record]:
-        plain = PlainRows(table, self.source, self.options)
-        rows = iter(plain)
+        rows = self.plain_rows(table)
         head: list[tuple[str, Row]] = []
         try:
             head.extend(first_rows(rows))
         except Refused:
             # A wrong header says more than the uneven rows that follow from it.
             if table.columns:
-                self.accept(
-                    self.reader_for(plain, [row for _, row in head] or [dict.fromkeys(table.columns)]).columns
-                )
+                self.interpreter_for(
+                    [row for _, row in head] or [dict.fromkeys(table.columns)]
+                ).columns.check()
             raise
         of_table = "".join(f" of {name}" for name in (table.sheet, self.source.member) if name)
         if not head:
             self.notes.add("Tables without any row were left out", of_table.removeprefix(" of "))
             return
         sample = [row for _, row in head]
-        reader = self.reader_for(plain, sample)
+        reader = self.interpreter_for(sample)
         if self.source.member and not ("text" in reader.roles or reader.has_labels):
             self.notes.add("Files without a text column were left out", self.source.member)
             return
         self.accept(reader.columns)
-        known, may_grow = set(reader.columns.names), bool(plain.layout.rows or not table.columns)
+        known, may_grow = set(reader.columns.names), bool(self.layout.rows or not table.columns)
         for place, row in chain(head, rows):
             if may_grow and not row.keys() <= known:
                 known.update(row)
-                reader = self.reader_for(plain, sample := [*sample[: SAMPLE_ROWS + MAX_COLUMNS], row])
-                self.accept(reader.columns, again=True)
+                reader = self.interpreter_for(sample := [*sample[: SAMPLE_ROWS + MAX_COLUMNS], row])
+                self.accept(reader.columns)
             self.count += 1
             if self.count % SAMPLE_ROWS == 0:
                 self.check_progress()
                 if self.skimming and not reader.has_labels:
-                    return
+                    break
             try:
                 if not self.skimming:
                     yield reader.record(row, place + of_table)
                 elif reader.has_labels:
                     reader.add_labels(Record(text="unread", place=place + of_table), row)
             except Refused as refusal:
-                raise Refused(f"In {place}{f' of {table.sheet}' * bool(table.sheet)}: {refusal}") from None
+                raise Refused(f"In {place}{table.sheet and f' of {table.sheet}'}: {refusal}") from None
+        self.notes.columns += [line for line in reader.columns.describe() if line not in self.notes.columns]
+
+    def plain_rows(self, table: Table) -> Iterator[tuple[str, Row]]:
+        """Flat, and put together by their layout. `self.layout` becomes that of the first."""
+        self.source.is_csv, rows = table.is_csv, table.rows
+        self.layout = layout_of(dict.fromkeys(table.columns))
+        if not self.layout.name and (lowered := layout_of(dict.fromkeys(map(str.lower, table.columns)))).name:
+            self.layout = lowered
+            rows = ((place, {name.lower(): cell for name, cell in row.items()}) for place, row in rows)
+        return (
+            rows if table.columns and not self.layout.rows else self.put_together(rows, bool(table.columns))
+        )
+
+    def put_together(self, rows: Iterator[tuple[str, Row]], is_flat: bool) -> Iterator[tuple[str, Row]]:
+        # A column that the admin has chosen stays, even if the layout has no use for it.
+        chosen = [name for name in map(self.options.column_for, COLUMN_ROLES) if name]
+        for self.source.place, item in rows:
+            layout = self.layout if is_flat else layout_of(item)
+            made = layout.rows(item, self.source) if layout.rows else [item]
+            # Predictions have one line for a row, however many raters it had.
+            for row in islice(made, 1) if self.options.every_row and not layout.platform else made:
+                if not self.layout.name:
+                    self.layout = layout
+                if chosen and row is not item:
+                    row = {name: item[name] for name in chosen if name in item} | row
+                yield self.source.place, row if is_flat else flattened(row)
 
     def check_progress(self) -> None:
         if self.count > MAX_ROWS:
             raise Refused(f"It has more than {MAX_ROWS:,} rows. Split it.")
-        self.skimming = (
-            self.skimming
-            or self.most_records < self.count
-            or bool(self.unclear() or self.answering.new_questions())
-        )
+        if self.count > self.most_records or self.unclear() or self.answering.new_questions():
+            self.skimming = True
 
-    def reader_for(self, plain: PlainRows, sample: list[Row]) -> RowReader:
-        names = list(dict.fromkeys(chain(*sample)))
-        if len(names) > MAX_COLUMNS:
-            raise Refused(f"It has more than {MAX_COLUMNS:,} columns.")
-        columns = Columns(names, sample, plain.layout, self.options, self.codebook)
+    def interpreter_for(self, sample: list[Row]) -> Interpreter:
+        columns = Columns(sample, self.layout, self.options, self.codebook)
         if not (self.columns and "text" in self.columns.roles) or columns.problem():
             self.columns = columns
-        reader = OwnRowReader if plain.layout is plain.own else RowReader
-        return reader(columns, self.meanings, self.answering, self.notes)
+        kind = ExportInterpreter if self.layout is XENOWEB else Interpreter
+        return kind(columns, self.meanings, self.answering, self.notes)
 
-    def accept(self, columns: Columns, again: bool = False) -> None:
-        if problem := columns.problem():
-            raise Refused(problem)
+    def accept(self, columns: Columns) -> None:
+        columns.check()
         for note in columns.notes:
             self.notes.add(note)
-        if again:
-            self.notes.columns = [line for line in self.notes.columns if line not in self.described]
-        self.described = [line for line in columns.describe() if line not in self.notes.columns]
-        self.notes.columns += self.described
 
 
 def first_rows(rows: Iterator[tuple[str, Row]]) -> Iterator[tuple[str, Row]]:
     characters = 0
-    for count, (place, row) in enumerate(rows, start=1):
+    for place, row in islice(rows, SAMPLE_ROWS):
         yield place, row
         characters += sum(len(cell) for cell in row.values() if isinstance(cell, str))
-        if count == SAMPLE_ROWS or characters > SAMPLE_CHARACTERS:
+        if characters > SAMPLE_CHARACTERS:
             return

@@ -18,7 +18,8 @@ from annotation.erasing.actions import erase_post
 from annotation.errors import Refused
 from annotation.exporting.actions import export_study
 from annotation.exporting.table import Selection
-from annotation.importing import raters, tables
+from annotation.importing import raters
+from annotation.importing.formats import text
 from annotation.importing.forms import coded
 from annotation.importing.options import Options
 from annotation.importing.preview import preview_file
@@ -101,7 +102,7 @@ def test_the_parent_or_quoted_post_is_the_context(study, source):
 
 @pytest.mark.parametrize("opening", [60, 10**6])
 def test_any_nested_file_is_a_table_with_dotted_names(tmp_path, monkeypatch, opening):
-    monkeypatch.setattr(tables, "OPENING_LENGTH", opening)
+    monkeypatch.setattr(text, "OPENING_LENGTH", opening)
     items = [
         {"doc": {"said": {"words": f"Post {n}"}, "geo": {"town": "Lima"}, "tags": ["a", "b"]}}
         for n in range(3)

@@ -14,7 +14,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotation.errors import Refused
-from annotation.importing.formats import json_values, unpacking
+from annotation.importing import limits
+from annotation.importing.formats import json_values
 from annotation.importing.records import Notes
 from tests.importing.helpers import SAMPLES, read_content, zipped
 
@@ -145,7 +146,7 @@ def test_an_error_or_a_long_cell_costs_only_itself(read, notes):
 
 
 def test_unpacking_stops_at_its_limit(read, monkeypatch):
-    monkeypatch.setattr(unpacking, "ALWAYS_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", 1000)
     with pytest.raises(Refused, match="unpacks to more"):
         read(gzip.compress(b"text\n" * 100_000))
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from annotation.importing.options import ENCODINGS
-from annotation.importing.reading import Options, read_records
+from annotation.importing.options import ENCODINGS, Options
+from annotation.importing.reading import read_records
 from modeling.site import judging
 from modeling.site.predicting import predicted_lines
 from modeling.site.versions import chosen_version

@@ -37,18 +37,12 @@ def read_delimited(file: TextIO, opening: str, options: Options) -> Table:
         dialect = {"delimiter": from_r[1]} if from_r and from_r[1] else find_dialect(head, options)
     if from_r and len(head) > 1 and (numbered := re.match(r'"\d+"([ \t,;])', head[1])):
         header, first, *_ = [*loosely_parsed(head, numbered[1]), []]
-        if (
-            len(first) == len(header) + 1
-            and not head[1].rstrip("\r\n").endswith(",")
-            and not options.no_header
-        ):
+        lacks_a_heading = len(first) == len(header) + 1 and not head[1].rstrip("\r\n").endswith(",")
+        if lacks_a_heading and not options.no_header:
             head[0], dialect = numbered[1] + head[0], {"delimiter": numbered[1]}
     if options.plain_quotes:
         dialect["quoting"] = csv.QUOTE_NONE
-    grid = parse(chain(head, lines), dialect)
-    table = table_of(without_joined_rows(grid) if dialect["delimiter"] == "\t" else grid, options)
-    table.is_csv = True
-    return table
+    return table_of(parse(chain(head, lines), dialect), options)._replace(is_csv=True)
 
 
 def checked_lines(file: TextIO) -> Iterator[str]:
@@ -67,9 +61,7 @@ def checked_lines(file: TextIO) -> Iterator[str]:
 
 def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
     """A line of known headings shows the separator best, since posts are full of commas."""
-    grids = (
-        {} if options.no_header else {separator: loosely_parsed(head, separator) for separator in SEPARATORS}
-    )
+    grids = {separator: loosely_parsed(head, separator) for separator in SEPARATORS if not options.no_header}
     headers = [
         (len(grid[position]) == 1, position, -len(grid[position]), separator)
         for separator, grid in grids.items()
@@ -83,9 +75,8 @@ def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
         )
     for sample in (head, head[: not options.no_header]):
         with suppress(csv.Error):
-            return {
-                "delimiter": csv.Sniffer().sniff("".join(line[:500] for line in sample), SEPARATORS).delimiter
-            }
+            sniffed = csv.Sniffer().sniff("".join(line[:500] for line in sample), SEPARATORS)
+            return {"delimiter": sniffed.delimiter}
     return {"delimiter": NO_SEPARATOR}
 
 
@@ -99,29 +90,21 @@ def loosely_parsed(lines: list[str], separator: str) -> list[list[str]]:
 
 def parse(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[NumberedCells]:
     """Rows are numbered as a spreadsheet would show them."""
-    number = 0
+    number, has_tabs = 0, dialect["delimiter"] == "\t"
     try:
         for number, cells in enumerate(csv.reader(lines, strict=True, **dialect), start=1):
-            yield number, cells
-    except csv.Error as error:
-        if "field limit" in str(error) or "end of data" in str(error):
-            cause = f"a quote is never closed. {PLAIN_QUOTES}"
-        else:
-            cause = f"a quote is not closed, or is followed by more text. {PLAIN_QUOTES}"
-        raise Refused(f"In row {number + 1}: {cause}") from None
-
-
-def without_joined_rows(grid: Iterable[NumberedCells]) -> Iterator[NumberedCells]:
-    """Tab-separated files often lack quoting, so a post's own quotation mark can swallow the next rows."""
-    for number, cells in grid:
-        for cell in cells:
-            if "\t" in cell and looks_like_rows(cell, len(cells)):
+            if has_tabs and any(holds_rows(cell, len(cells)) for cell in cells if "\t" in cell):
                 raise Refused(
                     f"In row {number}: a quotation mark joins several rows into one. {PLAIN_QUOTES} "
                     "If they are one post, save the file with commas."
                 )
-        yield number, cells
+            yield number, cells
+    except csv.Error as error:
+        is_open = "field limit" in str(error) or "end of data" in str(error)
+        cause = "never closed" if is_open else "not closed, or is followed by more text"
+        raise Refused(f"In row {number + 1}: a quote is {cause}. {PLAIN_QUOTES}") from None
 
 
-def looks_like_rows(cell: str, width: int) -> bool:
+def holds_rows(cell: str, width: int) -> bool:
+    """Tab-separated files often lack quoting, so a post's own quotation mark can swallow the next rows."""
     return cell.count("\t") == cell.count("\n") * (width - 1) and bool(NUMBERED_ROW.search(cell))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import count
+from math import prod
 from typing import IO, Any
 from zipfile import ZipFile, is_zipfile
 
@@ -13,7 +14,7 @@ from annotation.importing.names import find_column
 from annotation.importing.options import Options
 from annotation.importing.records import Notes
 
-LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,9})"')
 # By how the file starts. Stata's older files start with their version.
 STATISTICS = re.compile(rb"(?P<sav>\$FL[23]@)|(?P<dta><stata_dta>|[\x6e-\x73][\x01\x02]\x01\x00)")
 
@@ -27,14 +28,12 @@ def read_workbook(file: IO[bytes], options: Options, notes: Notes, names: list[s
     wanted = options.sheet.split("/") if options.sheet else []
     try:
         with CalamineWorkbook.from_filelike(file) as book:
-            names += book.sheet_names
-            if missing := [name for name in wanted if name not in book.sheet_names]:
-                raise Refused(f'There is no sheet "{missing[0]}" among {", ".join(book.sheet_names)}.')
+            names += (titles := book.sheet_names)
+            if missing := [name for name in wanted if name not in titles]:
+                raise Refused(f'There is no sheet "{missing[0]}" among {", ".join(titles)}.')
             sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False)
-                for name in wanted or book.sheet_names
+                name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted or titles
             }
-            left_out = [name for name in book.sheet_names if name not in sheets]
     except CalamineError as error:
         raise Refused(f"The workbook is damaged or has a password ({error}).") from None
     tables = {
@@ -48,14 +47,16 @@ def read_workbook(file: IO[bytes], options: Options, notes: Notes, names: list[s
         raise Refused(
             f"Several sheets could hold the posts: {', '.join(chosen)}. Choose one or more (--sheet)."
         )
-    for name in [*left_out, *(name for name in tables if name not in chosen)]:
-        notes.add(f'The sheet "{name}" was not read{"" if wanted else ", since it has no text column"}')
+    for name in titles:
+        if name not in chosen and (name in tables or name not in sheets):
+            notes.add(f'The sheet "{name}" was not read{"" if wanted else ", since it has no text column"}')
     for name in chosen:
-        tables[name].sheet = name if len(chosen) > 1 else ""
-        yield tables[name]
+        yield tables[name]._replace(sheet=name if len(chosen) > 1 else "")
 
 
 def check_workbook_size(file: IO[bytes]) -> None:
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
     if not is_zipfile(file):
         return
     with ZipFile(file) as archive:
@@ -64,12 +65,11 @@ def check_workbook_size(file: IO[bytes]) -> None:
         for name in archive.namelist():
             with archive.open(name) as member:
                 last_cell = LAST_CELL.search(member.read(4096))
-            if last_cell and column_number(last_cell[1]) * int(last_cell[2]) > MAX_WORKBOOK_CELLS:
+            if (
+                last_cell
+                and prod(n + 1 for n in xl_cell_to_rowcol(last_cell[1].decode())) > MAX_WORKBOOK_CELLS
+            ):
                 raise Refused(f"A sheet spans more than {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.")
-
-
-def column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def grid_of(sheet: Any, notes: Notes) -> Iterator[NumberedCells]:
@@ -95,12 +95,10 @@ def parquet_rows(file: IO[bytes]) -> Iterator[Row]:
 
     try:
         metadata = ParquetFile(file).metadata
-        if any(
-            metadata.row_group(group).total_byte_size > MAX_WORKBOOK_BYTES
-            for group in range(metadata.num_row_groups)
-        ):
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        if any(group.total_byte_size > MAX_WORKBOOK_BYTES for group in groups):
             raise Refused(
-                f"A row group unpacks to more than {MAX_WORKBOOK_BYTES >> 30} GB. Save it with smaller ones."
+                f"A row group unpacks to more than {MAX_WORKBOOK_BYTES >> 30} GB. Save smaller ones."
             )
         leaves = [metadata.schema.column(place).path for place in range(metadata.num_columns)]
         # Texts inside lists and objects are copied for each row, so fewer rows are read at once.

@@ -1,9 +1,8 @@
 """What every format is read into, and how a grid of cells finds its header."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotation.errors import Refused
 from annotation.importing.cells import as_text
@@ -18,8 +17,7 @@ Row = dict[str, Any]
 NumberedCells = tuple[int, Sequence[Any]]
 
 
-@dataclass
-class Table:
+class Table(NamedTuple):
     # Empty for JSON and the like, whose rows may be nested and may each bring further columns.
     columns: list[str]
     # Each with its place, such as "row 3".
@@ -68,9 +66,8 @@ def header_position(lines: Sequence[Sequence[Any]], options: Options) -> int | N
         roles = sum(1 for role in USUAL_NAMES if find_column(role, names[place]))
         starts_a_block = place == 0 or not names[place - 1]
         if not starts_a_block and len(names[place - 1]) == 1:
-            starts_a_block = {len(cells) for cells in lines[place + 1 : place + 4] if cells} == {
-                len(lines[place])
-            }
+            widths_below = {len(cells) for cells in lines[place + 1 : place + 4] if cells}
+            starts_a_block = widths_below == {len(lines[place])}
         return len(names[place]) > 1 and (roles > 1 or (starts_a_block and place in with_text))
 
     def follows_a_title(place: int) -> bool:

@@ -3,7 +3,7 @@
 import io
 import re
 from itertools import islice
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
 
 import chardet
 
@@ -14,22 +14,20 @@ from annotation.importing.records import Notes
 # chardet reports ASCII and Latin-1 as Windows-1252, and with them it favours that set over its look-alikes.
 CANDIDATES = [*ENCODINGS, "utf_8_sig", "utf_16", "utf_16_be", "utf_32", "ascii", "latin_1"]
 DETECTED_BYTES = 16 * 1024**2
+OPENING_LENGTH = 4 * 1024**2
 ACCENTED_WORD = re.compile(r"[A-Za-z]{0,15}[^\0-\x7f\ufeff]\w{0,15}")
 
 
-def open_text(file: IO[bytes], options: Options, notes: Notes) -> TextIO:
+def open_text(file: IO[bytes], options: Options, notes: Notes) -> tuple[TextIO, str]:
+    """With its opening, which shows how the rest is laid out."""
     start = file.read(DETECTED_BYTES)
     file.seek(0)
-    found = (
-        options.encoding
-        or chardet.detect(
-            start,
-            max_bytes=DETECTED_BYTES,
-            include_encodings=CANDIDATES,
-            prefer_superset=True,
-            compat_names=False,
-        )["encoding"]
-    )
+    narrowed: dict[str, Any] = {
+        "max_bytes": DETECTED_BYTES,
+        "include_encodings": CANDIDATES,
+        "prefer_superset": True,
+    }
+    found = options.encoding or chardet.detect(start, compat_names=False, **narrowed)["encoding"]
     if not found:
         raise Refused("It is not text or a known kind of table, or it is damaged. Save it as CSV in UTF-8.")
     # If the start is plain, any accents further on are most likely UTF-8.
@@ -43,9 +41,11 @@ def open_text(file: IO[bytes], options: Options, notes: Notes) -> TextIO:
         )
     # Once the admin has named the set, a byte that does not fit it is a damaged character like any other.
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if options.encoding else "strict", newline="")
-    if text.read(1) != "\ufeff":
-        text.seek(0)
-    return text
+    opening = text.read(OPENING_LENGTH)
+    text.seek(0)
+    if opening.startswith("\ufeff"):
+        text.read(1)
+    return text, opening.removeprefix("\ufeff")
 
 
 def undecodable(error: UnicodeDecodeError) -> Refused:

@@ -6,23 +6,18 @@ import gzip
 import lzma
 import re
 import tarfile
-import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
 
-import zstandard
+from zstandard import ZstdDecompressor, ZstdError
 
 from annotation.errors import Refused
-from annotation.importing.limits import (
-    ALWAYS_UNPACKED_BYTES,
-    MAX_ARCHIVE_NESTING,
-    MAX_PACKING_RATIO,
-    MAX_UNPACKED_BYTES,
-)
+from annotation.importing import limits
 from annotation.importing.records import Notes
 
 OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -30,7 +25,7 @@ OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
     # Reddit's dumps need the largest window.
-    rb"\(\xb5/\xfd": lambda file: zstandard.ZstdDecompressor(max_window_size=2**31).stream_reader(
+    rb"\(\xb5/\xfd": lambda file: ZstdDecompressor(max_window_size=2**31).stream_reader(
         file, read_across_frames=True, closefd=False
     ),
 }
@@ -44,16 +39,8 @@ X_ARCHIVE_POSTS = re.compile(r"(^|/)tweets?(-part\d+)?\.js$")
 X_ARCHIVE_LONG_POSTS = re.compile(r"(^|/)note-tweet(-part\d+)?\.js$")
 # academictwitteR keeps the tweets that data_N.json refers to in users_N.json.
 REFERRED_TWEETS = re.compile(r"(^|/)users_(\d*\.json)$")
-DAMAGE = (
-    EOFError,
-    OSError,
-    ValueError,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zstandard.ZstdError,
-)
+BESIDE_POSTS = re.compile(f"{X_ARCHIVE_LONG_POSTS.pattern}|{REFERRED_TWEETS.pattern}")
+DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, BadZipFile, tarfile.TarError, ZstdError)
 
 
 @contextmanager
@@ -80,7 +67,7 @@ def is_workbook(file: IO[bytes]) -> bool:
     start = first_bytes(file)
     if not start.startswith(b"PK\x03\x04"):
         return start.startswith(b"\xd0\xcf\x11\xe0")
-    with zipfile.ZipFile(file) as archive:
+    with ZipFile(file) as archive:
         return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist())
 
 
@@ -98,7 +85,7 @@ class Unpacker:
                 file.seek(0)
                 yield file, name
                 return
-            if depth == MAX_ARCHIVE_NESTING:
+            if depth == limits.MAX_ARCHIVE_NESTING:
                 raise Refused(f"Archives are packed inside each other more than {depth} deep.")
             for stream, member_name in members:
                 with stream, TemporaryFile() as copy:
@@ -119,7 +106,7 @@ class Unpacker:
         return None
 
     def zip_members(self, file: IO[bytes]) -> Iterator[tuple[IO[bytes], str]]:
-        with zipfile.ZipFile(file) as archive:
+        with ZipFile(file) as archive:
             names = self.wanted([member.filename for member in archive.infolist() if not member.is_dir()])
             self.check_size(sum(archive.getinfo(name).file_size for name in names))
             for name in names:
@@ -152,9 +139,11 @@ class Unpacker:
 
     def check_size(self, more_bytes: int, swollen: bool = False) -> None:
         if swollen or more_bytes > self.room:
-            limit = f"{MAX_PACKING_RATIO} times its size, or {MAX_UNPACKED_BYTES >> 30} GB"
+            limit = f"{limits.MAX_PACKING_RATIO} times its size, or {limits.MAX_UNPACKED_BYTES >> 30} GB"
             raise Refused(f"The file unpacks to more than {limit}. Unpack it yourself, or split it.")
 
 
 def room_for(packed_bytes: int) -> int:
-    return min(max(packed_bytes * MAX_PACKING_RATIO, ALWAYS_UNPACKED_BYTES), MAX_UNPACKED_BYTES)
+    return min(
+        max(packed_bytes * limits.MAX_PACKING_RATIO, limits.ALWAYS_UNPACKED_BYTES), limits.MAX_UNPACKED_BYTES
+    )

@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from annotation.exporting.columns import is_own
 from annotation.importing.formats.table import Row
 from annotation.importing.layouts import platforms, tools, x
-from annotation.importing.layouts.shapes import Source
+from annotation.importing.layouts.shapes import Source, object_in
 
 
 class Layout(NamedTuple):
     name: str
-    # Sets of names, separated by commas. A row has to have all the names of one set.
+    # Sets of names, separated by commas. A row has to have all the names of one set. A bar means "or".
     signs: str
     # For a role, its possible columns. The first that is there has it. Other roles go by their usual names.
     roles: Mapping[str, str] = {}
@@ -26,22 +27,9 @@ TWEET = {"text": "text", "id": "id", "date": "created_at", "context": "context",
 TWEET_FIELDS = (
     "place.full_name place.country geo.place_id public_metrics.retweet_count public_metrics.like_count"
 )
-TWEET_SIGNS = ", ".join(
-    f"{sign} {text}"
-    for sign in [
-        "id_str",
-        "edit_history_tweet_ids",
-        "edit_history_post_ids",
-        "__twarc",
-        "referenced_tweets",
-        "referenced_posts",
-        "note_tweet",
-        "note_post",
-        "retweeted_status",
-        "extended_tweet",
-        "retweetedTweet",
-    ]
-    for text in ("text", "full_text", "content")
+ONLY_TWEETS_HAVE = (
+    "id_str|edit_history_tweet_ids|edit_history_post_ids|__twarc|referenced_tweets|referenced_posts|"
+    "note_tweet|note_post|retweeted_status|extended_tweet|retweetedTweet"
 )
 ANNOTATION = {
     "rater": "annotator",
@@ -56,11 +44,11 @@ CAPTURED = {
 }
 
 LAYOUTS = [
-    Layout("Label Studio", "data annotations, data completions", ANNOTATION, rows=tools.label_studio),
+    Layout("Label Studio", "data annotations|completions", ANNOTATION, rows=tools.label_studio),
     Layout("Label Studio", "annotation_id lead_time", ANNOTATION, rows=tools.label_studio_flat),
     Layout(
         "Prodigy",
-        "answer _input_hash, answer _task_hash",
+        "answer _input_hash|_task_hash",
         {"label": "label", "final": "reviewed"},
         rows=tools.prodigy,
     ),
@@ -84,13 +72,13 @@ LAYOUTS = [
     ),
     Layout(
         "X",
-        f"{TWEET_SIGNS}, id rawContent, _type content date, rest_id legacy",
+        f"{ONLY_TWEETS_HAVE} text|full_text|content, id rawContent, _type content date, rest_id legacy",
         TWEET,
         "x",
         x.tweets,
         TWEET_FIELDS,
     ),
-    Layout("X", "data includes, data matching_rules", TWEET, "x", x.page, TWEET_FIELDS),
+    Layout("X", "data includes|matching_rules", TWEET, "x", x.page, TWEET_FIELDS),
     Layout(
         "Mastodon",
         "uri content spoiler_text",
@@ -108,7 +96,7 @@ LAYOUTS = [
     ),
     Layout(
         "Reddit",
-        "title selftext, body created_utc, body subreddit, body link_id",
+        "title selftext, body created_utc|subreddit|link_id",
         TWEET | {"date": "created_utc"},
         "reddit",
         platforms.reddit,
@@ -125,6 +113,8 @@ LAYOUTS = [
     Layout("", "labels", {"seconds": "seconds", "assisted": "model_visible"}, rows=tools.listed_labels),
     Layout("", "id text label", rows=tools.doccano),
 ]
+XENOWEB = Layout("Xenoweb", "", tools.OWN_ROLES | {"whole": tools.WHOLE}, rows=tools.xenoweb)
+NO_LAYOUT = Layout("", "")
 NOTICE = Layout("X", "", rows=x.notice)
 # What a stream or a search of X writes between posts.
 NOTICE_KEYS = {
@@ -135,25 +125,22 @@ NOTICE_KEYS = {
 WRAPPERS = {"tweet": "X", "post": "Bluesky", "data": "Reddit"}
 
 
-def layout_of(item: Row) -> Layout | None:
-    if found := layout_with(tuple(item)):
+def layout_of(item: Row) -> Layout:
+    if is_own(object_in(item.get("data")) or item) and "annotation_id" not in item:
+        return XENOWEB
+    if (found := layout_with(tuple(item))) is not NO_LAYOUT:
         return found
     for name in WRAPPERS.keys() & item.keys():
-        if (
-            isinstance(item[name], dict)
-            and (found := layout_with(tuple(item[name])))
-            and found.name == WRAPPERS[name]
-        ):
+        if isinstance(item[name], dict) and (found := layout_with(tuple(item[name]))).name == WRAPPERS[name]:
             return found
-    return NOTICE if item and item.keys() <= NOTICE_KEYS else None
+    return NOTICE if item and item.keys() <= NOTICE_KEYS else NO_LAYOUT
 
 
 @lru_cache(maxsize=1000)
-def layout_with(names: Collection[str]) -> Layout | None:
+def layout_with(names: Collection[str]) -> Layout:
     present = set(names)
-    has_signs = (
-        layout
-        for layout in LAYOUTS
-        if any(present.issuperset(signs.split()) for signs in layout.signs.split(","))
-    )
-    return next(has_signs, None)
+    for layout in LAYOUTS:
+        for signs in layout.signs.split(","):
+            if all(present.intersection(sign.split("|")) for sign in signs.split()):
+                return layout
+    return NO_LAYOUT

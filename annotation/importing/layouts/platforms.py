@@ -1,17 +1,15 @@
 """Putting the text together for Mastodon, Bluesky, Reddit, Telegram and what Zeeschuimer captures."""
 
+import html
 import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from typing import Any
 
+from annotation.importing.cells import without_tags
 from annotation.importing.formats.table import Row
 from annotation.importing.layouts import x
-from annotation.importing.layouts.shapes import Source, inner, objects_in, without
+from annotation.importing.layouts.shapes import Source, inner, object_in, objects_in, without
 
-LINE_BREAKS = dict.fromkeys(
-    ("p", "blockquote", "pre", "ul", "ol", *(f"h{size}" for size in range(1, 7))), "\n\n"
-)
 BLUESKY_CONTEXTS = ("reply.parent.record.text", "embed.record.value.text", "embed.record.record.value.text")
 
 
@@ -24,47 +22,24 @@ def mastodon(item: Row, source: Source) -> Iterator[Row]:
 
 
 def status_text(status: Any) -> str:
-    parser = PlainText()
-    parser.feed(str(inner(status, "content") or ""))
-    parser.close()
     # The content warning is part of what the author wrote.
-    parts = [
-        str(inner(status, "spoiler_text") or ""),
-        re.sub("\n{3,}", "\n\n", "".join(parser.pieces)).strip(),
-    ]
-    return "\n\n".join(filter(None, parts))
-
-
-class PlainText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: Any) -> None:
-        self.pieces.append("\n" if tag in ("br", "li") else LINE_BREAKS.get(tag, ""))
-
-    def handle_endtag(self, tag: str) -> None:
-        self.pieces.append(LINE_BREAKS.get(tag, ""))
-
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data)
+    warning, content = (str(inner(status, part) or "") for part in ("spoiler_text", "content"))
+    return "\n\n".join(filter(None, [warning, html.unescape(without_tags(content))]))
 
 
 def bluesky(item: Row, source: Source) -> Iterator[Row]:
     """A feed wraps each post, and has its parent beside it."""
-    post = without(item, "post") | next(iter(objects_in(item.get("post"))), {})
+    post = without(item, "post") | object_in(item.get("post"))
     yield without(post, "reply embed labels cid indexedAt") | {"context": inner(post, *BLUESKY_CONTEXTS)}
 
 
 def reddit(item: Row, source: Source) -> Iterator[Row]:
-    post = next(iter(objects_in(item.get("data"))), item)
+    post = object_in(item.get("data")) or item
     parts = (post.get(name) for name in ("title", "selftext", "body"))
     text = "\n\n".join(str(part) for part in parts if part and part not in ("[removed]", "[deleted]"))
     parent = re.sub(r"^t\d_", "", str(post.get("parent_id") or ""))
-    yield without(post, "title selftext body selftext_html body_html replies") | {
-        "text": text,
-        "parent_id": parent,
-    }
+    used_up = "title selftext body selftext_html body_html replies"
+    yield without(post, used_up) | {"text": text, "parent_id": parent}
     for reply in objects_in(inner(post, "replies.data.children")):
         yield from reddit(reply, source)
 

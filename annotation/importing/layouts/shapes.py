@@ -4,11 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.errors import Refused
 from annotation.importing.formats.table import Row
+from annotation.importing.limits import MAX_DEPTH
 from annotation.importing.records import Notes
 
 # A tool's own ids start at 1 in every project, so they say nothing about a post.
 ROW_NUMBER_DIGITS = 9
+# Of a list of objects, so many become columns: `media.0.url` and so on.
+ITEMS_SPREAD = 5
 
 
 @dataclass
@@ -17,6 +21,7 @@ class Source:
 
     notes: Notes
     place: str = ""
+    is_csv: bool = False
     # The file's name, if it is one of several in an archive.
     member: str = ""
     # From files beside this one: tweets that others refer to by id, and long posts by their second.
@@ -37,6 +42,24 @@ def inner(item: Any, *paths: str) -> Any:
 
 def objects_in(value: Any) -> list[Row]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+
+
+def object_in(value: Any) -> Row:
+    return next(iter(objects_in(value)), {})
+
+
+def flattened(item: Row, prefix: str = "", depth: int = 0) -> Row:
+    if depth > MAX_DEPTH:
+        raise Refused("The JSON is nested too deeply.")
+    row = {}
+    for name, value in item.items():
+        if type(value) is list and value and isinstance(value[0], dict | list):
+            value = dict(enumerate(value[:ITEMS_SPREAD]))
+        if type(value) is dict:
+            row.update(flattened(value, f"{prefix}{name}.", depth + 1))
+        else:
+            row[f"{prefix}{name}"] = value
+    return row
 
 
 def without(item: Row, names: str) -> Row:

@@ -6,17 +6,44 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from annotation.errors import Refused
+from annotation.exporting import columns as exported
+from annotation.importing.cells import clean_id
 from annotation.importing.formats.table import Row
-from annotation.importing.layouts.shapes import Source, inner, objects_in, without, without_row_number
+from annotation.importing.layouts.shapes import (
+    Source,
+    inner,
+    object_in,
+    objects_in,
+    without,
+    without_row_number,
+)
 
+OWN_ROLES = {role: role for role in ("text", "id", "context", "date", "language", "platform", "label")}
+# Holds the whole of an exported row. It is a tuple, so that it is not spread over columns.
+WHOLE = "labels"
+OURS = {*exported.POST_COLUMNS, *exported.REVIEW_COLUMNS, exported.HISTORY, exported.ID_AS_TEXT}
 NOT_RATERS = ("all", "train", "test", "dev", "valid", "validation", "data")
 # What Prodigy calls a session that nobody named.
 STARTED_AT = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 
 
+def xenoweb(found: Row, source: Source) -> Iterator[Row]:
+    """Columns that someone has added to a table stay beside ours."""
+    row = exported.own_row(found, is_csv=source.is_csv)
+    is_table = not ("data" in found or isinstance(found.get("labels"), list))
+    added = {
+        name: found[name] for name in found if is_table and not (name in OURS or re.search(":|^model_", name))
+    }
+    fields = exported.prefixed(exported.PREFIXES["fields"], object_in(row.get("fields")))
+    # A CSV file without its second id may have been through a spreadsheet.
+    rounded = source.is_csv and not found.get(exported.ID_AS_TEXT) and clean_id(row.get("id")) is None
+    exact_id = isinstance(row.get("id"), str) and not rounded
+    yield added | fields | {name: row.get(name) for name in OWN_ROLES} | {WHOLE: (row, exact_id)}
+
+
 def label_studio(task: Row, source: Source) -> Iterator[Row]:
     """Each question is a column, `result.NAME`."""
-    data, rows = next(iter(objects_in(task["data"])), {}), {}
+    data, rows = object_in(task["data"]), {}
     for number, made in enumerate(objects_in(inner(task, "annotations", "completions")), start=1):
         if made.get("was_cancelled") or not (results := objects_in(made.get("result"))):
             continue
@@ -57,7 +84,7 @@ def doccano(row: Row, source: Source) -> Iterator[Row]:
 
 def prodigy(task: Row, source: Source) -> Iterator[Row]:
     """A reviewed task has each rater's version, and the reviewer's own answer."""
-    meta = next(iter(objects_in(task.get("meta"))), {})
+    meta = object_in(task.get("meta"))
     own = without(task, "answer accept meta options config versions sessions view_id tokens spans")
     post = meta | {name: value for name, value in own.items() if not name.startswith("_")}
     for version in objects_in(task.get("versions")):
@@ -70,20 +97,14 @@ def prodigy(task: Row, source: Source) -> Iterator[Row]:
 
 def prodigy_label(task: Row) -> Any:
     if "accept" not in task:
-        labels = {
-            "accept": task.get("label", "accept"),
-            "reject": f"not {task['label']}" if "label" in task else "reject",
-        }
-        return labels.get(str(task.get("answer")))
+        rejected = f"not {task['label']}" if "label" in task else "reject"
+        return {"accept": task.get("label", "accept"), "reject": rejected}.get(str(task.get("answer")))
     if task.get("answer") != "accept":
         return None
     offered = [str(option.get("id")) for option in objects_in(task.get("options"))]
     ours = [option for option in offered if "xeno" in option.lower()]
-    if (
-        len(ours) == 1
-        and inner(task, "config.choice_style") == "multiple"
-        and isinstance(task["accept"], list)
-    ):
+    has_boxes = inner(task, "config.choice_style") == "multiple" and isinstance(task["accept"], list)
+    if len(ours) == 1 and has_boxes:
         # Leaving a box empty is an answer.
         return ours[0] if ours[0] in task["accept"] else f"not {ours[0]}"
     return task["accept"]
@@ -111,7 +132,7 @@ def listed_labels(row: Row, source: Source) -> Iterator[Row]:
     for entry in entries:
         if entry.get("label") is not None and not inner(entry, "rater", "annotator"):
             raise Refused('A label in the list has no "rater".')
-        answers = next(iter(objects_in(entry.get("answers"))), {})
+        answers = object_in(entry.get("answers"))
         yield without(row, "labels") | answers | without(entry, "id text date marks answers")
     if not entries:
         yield row

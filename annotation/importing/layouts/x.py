@@ -10,7 +10,7 @@ from typing import Any
 from annotation.errors import Refused
 from annotation.importing.dates import Dates
 from annotation.importing.formats.table import Row
-from annotation.importing.layouts.shapes import Source, inner, objects_in, without
+from annotation.importing.layouts.shapes import Source, inner, object_in, objects_in, without
 
 TEXTS = (
     *("note_tweet.note_tweet_results.result.text", "note_tweet.text", "note_post.text"),
@@ -51,7 +51,7 @@ def by_id(includes: Any) -> dict[str, Row]:
 
 def unwrapped(item: Any) -> Row:
     """The archive and X's own pages wrap a tweet in further objects."""
-    item = next(iter(objects_in(inner(item, "tweet")) or objects_in(item)), {})
+    item = object_in(inner(item, "tweet")) or object_in(item)
     return without(item, "legacy") | item["legacy"] if isinstance(item.get("legacy"), dict) else item
 
 

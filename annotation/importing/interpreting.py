@@ -1,4 +1,4 @@
-"""Turning a table's rows into records."""
+"""What a row says: its post, its details and its labels."""
 
 import re
 from functools import cached_property
@@ -16,10 +16,18 @@ from annotation.importing.records import Notes, Opinion, Record
 # Answers belong to a label or a decision, so those without a rater come as this reviewer's.
 NO_RATER = "Imported file"
 DETAILS = {"date", "language", "platform", "parent", "alias"}
+# By their names in an export, the roles of the columns that hold them.
+LABEL_PARTS = {
+    "label": "label",
+    "discipline": "group",
+    "note": "note",
+    "seconds": "seconds",
+    "model_visible": "assisted",
+}
 TOO_LONG = f"{{}} cell[ was|s were] too long for a field (over {MAX_FIELD_LENGTH:,} characters)"
 
 
-class RowReader:
+class Interpreter:
     def __init__(self, columns: Columns, meanings: Meanings, answering: Answering, notes: Notes) -> None:
         self.columns, self.roles, self.options = columns, columns.roles, columns.options
         self.meanings, self.answering, self.notes = meanings, answering, notes
@@ -73,10 +81,8 @@ class RowReader:
             record.as_written = cells.as_text(written)
             if record.as_written != written:
                 self.notes.add("{} post[|s] had a damaged character, which was left out", place)
-        if (
-            "context" in self.roles
-            and (context := cells.clean_text(self.cell(row, "context"))) not in cells.NO_VALUE
-        ):
+        context = cells.clean_text(self.cell(row, "context")) if "context" in self.roles else ""
+        if context not in cells.NO_VALUE:
             record.context = context
             record.as_written = record.as_written or record.text * context.startswith("'")
         record.labels_only = "text" not in self.roles
@@ -96,23 +102,13 @@ class RowReader:
         return text
 
     def add_labels(self, record: Record, row: Row) -> None:
-        named = {question: row.get(column) for column, question in self.columns.questions.items()}
-        own = self.opinion(
-            self.rater_in(row) or NO_RATER, self.details_in(row) | {"answers": named}, record.place
-        )
-        in_columns = (
-            self.opinion(
-                rater,
-                {
-                    "label": row.get(column),
-                    "note": row.get(f"note:{rater}"),
-                    "discipline": row.get(f"discipline:{rater}"),
-                },
-                record.place,
-            )
-            for column, rater in self.columns.raters.items()
-        )
-        record.labels = tuple(filter(None, in_columns))
+        entry = {part: row.get(self.roles[role]) for part, role in LABEL_PARTS.items() if role in self.roles}
+        entry["answers"] = {question: row.get(column) for column, question in self.columns.questions.items()}
+        own = self.opinion(self.rater_in(row) or NO_RATER, entry, record.place)
+        for column, rater in self.columns.raters.items():
+            entry = {part: row.get(f"{part}:{rater}") for part in ("note", "discipline")}
+            if label := self.opinion(rater, entry | {"label": row.get(column)}, record.place):
+                record.labels += (label,)
         if "verdict" in self.roles:
             verdict = self.opinion(self.roles["verdict"], {"label": self.cell(row, "verdict")}, record.place)
             record.decision = verdict if verdict and verdict.value != UNSURE else None
@@ -137,16 +133,6 @@ class RowReader:
     def rater_in(self, row: Row) -> str:
         name = self.short_text(self.cell(row, "rater"), "rater", MAX_RATER_LENGTH)
         return f"Rater {name}" if name.isdecimal() and len(name) < 100 else name
-
-    def details_in(self, row: Row) -> Row:
-        parts = {
-            "label": "label",
-            "discipline": "group",
-            "note": "note",
-            "seconds": "seconds",
-            "model_visible": "assisted",
-        }
-        return {part: row.get(self.roles[role]) for part, role in parts.items() if role in self.roles}
 
     def opinion(self, rater: str, entry: Row, place: str, value: str = "") -> Opinion | None:
         value = value or self.meanings.of(entry.get("label"), place)

@@ -1,67 +1,39 @@
 """Reading Xenoweb's own exports, which come back exactly as they were stored."""
 
 import re
-from collections.abc import Iterator
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
 
 from annotation.errors import Refused
-from annotation.exporting import columns as exported
 from annotation.importing import cells
 from annotation.importing.formats.table import Row
-from annotation.importing.layouts.known import Layout
-from annotation.importing.layouts.shapes import Source, objects_in
+from annotation.importing.interpreting import Interpreter
+from annotation.importing.layouts.shapes import objects_in
+from annotation.importing.layouts.tools import WHOLE
 from annotation.importing.limits import MAX_RATER_LENGTH, MAX_TEXT_LENGTH
 from annotation.importing.meanings import UNSURE
 from annotation.importing.options import NONE
 from annotation.importing.records import Opinion, Record
-from annotation.importing.rows import RowReader
 from annotation.models import NO_OPINION, Status
 
 TEXT_KEY = re.compile("text:[0-9a-f]{32}")
-ROLES = {role: role for role in ("text", "id", "context", "date", "language", "platform", "label")}
-# Holds the whole of the exported row. It is a tuple, so that it is not spread over columns.
-WHOLE = "labels"
-OURS = {*exported.POST_COLUMNS, *exported.REVIEW_COLUMNS, exported.HISTORY, exported.ID_AS_TEXT}
 
 
-def own_layout(is_csv: bool) -> Layout:
-    return Layout("Xenoweb", "", ROLES | {"whole": WHOLE}, rows=partial(own_rows, is_csv=is_csv))
-
-
-def own_rows(found: Row, source: Source, is_csv: bool) -> Iterator[Row]:
-    """Columns that someone has added to a table stay beside ours."""
-    row = exported.own_row(found, is_csv=is_csv)
-    is_table = not ("data" in found or isinstance(found.get("labels"), list))
-    added = {
-        name: cell
-        for name, cell in found.items()
-        if is_table and name not in OURS and not re.search(":|^model_", name)
-    }
-    fields = exported.prefixed(exported.PREFIXES["fields"], next(iter(objects_in(row.get("fields"))), {}))
-    # A CSV file without its second id may have been through a spreadsheet.
-    exact_id = isinstance(row.get("id"), str) and not (
-        is_csv and cells.clean_id(row["id"]) is None and not found.get(exported.ID_AS_TEXT)
-    )
-    yield added | fields | {name: row.get(name) for name in ROLES} | {WHOLE: (row, exact_id)}
-
-
-class OwnRowReader(RowReader):
+class ExportInterpreter(Interpreter):
     @cached_property
     def has_labels(self) -> bool:
         return self.options.label_column != NONE
 
     def post(self, row: Row, place: str) -> Record:
         own, exact_id = row[WHOLE]
+        exact_id = exact_id and self.roles.get("id") == "id"
         record = Record(
             text=cells.stored_text(self.cell(row, "text")),
             context=cells.stored_text(self.cell(row, "context")),
-            source_id=cells.id_text(own["id"]) or None
-            if exact_id and self.roles.get("id") == "id"
-            else self.source_id(row, place),
+            source_id=(cells.id_text(own["id"]) or None) if exact_id else self.source_id(row, place),
             place=place,
             exported=True,
             number=whole_number(own.get("post_number")),
@@ -99,19 +71,18 @@ class OwnRowReader(RowReader):
         found = []
         for entry in objects_in(entries):
             rater = self.short_text(entry.get("rater"), "rater", MAX_RATER_LENGTH) or "Rater"
-            if opinion := self.opinion(
-                rater, entry, place, entry["label"] if entry.get("label") in NO_OPINION else ""
-            ):
-                marks = entry["marks"] if isinstance(entry.get("marks"), list) else ()
-                found.append(
-                    opinion._replace(marks=tuple(map(tuple, filter(is_span, marks)))) if marks else opinion
-                )
+            no_opinion = entry["label"] if entry.get("label") in NO_OPINION else ""
+            if opinion := self.opinion(rater, entry, place, no_opinion):
+                if marks := entry.get("marks"):
+                    opinion = opinion._replace(marks=spans_in(marks))
+                found.append(opinion)
         return tuple(found)
 
 
-def is_span(mark: Any) -> bool:
-    is_pair = isinstance(mark, list) and [type(position) for position in mark] == [int, int]
-    return is_pair and 0 <= mark[0] <= mark[1] <= MAX_TEXT_LENGTH
+def spans_in(marks: Any) -> tuple[tuple[int, int], ...]:
+    pairs = (mark for mark in marks if isinstance(mark, list)) if isinstance(marks, list) else ()
+    whole = (pair for pair in pairs if list(map(type, pair)) == [int, int])
+    return tuple((start, end) for start, end in whole if 0 <= start <= end <= MAX_TEXT_LENGTH)
 
 
 def whole_number(cell: Any) -> int | None:
