@@ -1,4 +1,3 @@
-from tempfile import TemporaryFile
 from typing import Any
 
 from django.db.models import QuerySet
@@ -129,9 +128,7 @@ class ImportPreview(Imports):
     @extend_schema(request=ImportFileSerializer, responses=ImportPreviewSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         file, options = file_and_options(request)
-        with TemporaryFile() as copy:
-            copy.writelines(file.chunks())
-            return Response(ImportPreviewSerializer(preview_file(self.study, copy, file.name, options)).data)
+        return Response(ImportPreviewSerializer(preview_file(self.study, file.file, file.name, options)).data)
 
 
 class ImportDetail(Imports, generics.RetrieveAPIView[Import]):

@@ -27,7 +27,7 @@ EXACT_DIGITS = 15
 CONTROLS = re.compile("[\x80-\x9f]")
 BLOCK_TAG = re.compile(r"</?(p|blockquote|pre|ul|ol|h[1-6])\b[^<>]*>", re.IGNORECASE)
 LINE_TAG = re.compile(r"<(br|li)\b[^<>]*>", re.IGNORECASE)
-NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None"}
+NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None", "\\N"}
 
 
 def as_text(cell: Any) -> str:
@@ -61,6 +61,8 @@ def stored_text(cell: Any) -> str:
 def clean_text(cell: Any) -> str:
     """The same post reads the same whichever program or system saved it."""
     text = stored_text(cell)
+    if text.endswith("</p>") and text.startswith("<p"):
+        text = without_tags(text)
     if "&" in text:
         text = ENTITY.sub(decoded_entity, text)
     if not text.isprintable():

@@ -22,7 +22,9 @@ RATER_PREFIX = "label:"
 # The questions of Label Studio.
 RESULT = "result."
 NUMBERED_RATER = re.compile(
-    r"(.*?)((?:label|rater|annotator|\bann|expert|coder|labell?er)[\W_]*\d+)[\W_]*(?:label)?", re.IGNORECASE
+    r"(.*?)((?:label|rater|annotator|\bann|expert|coder|labell?er)(?:[\W_]*\d+|(?<!label)[\W_]+[a-z]))"
+    r"[\W_]*(?:label)?",
+    re.IGNORECASE,
 )
 LABEL_LIKE_NAME = re.compile("label|class|xeno|annotations?$|verdict|gold|category|target")
 TEXT_LIKE_NAME = re.compile("(?<!con)text$|(tweet|post|content|message|sentence)$")
@@ -48,8 +50,8 @@ class Columns:
 
         self.take_choices()
         for role, columns in layout.roles.items():
-            if self.is_open(role) and (found := [name for name in columns.split() if self.values(name)]):
-                self.roles[role] = found[0]
+            if self.is_open(role) and (found := [name for name in columns.split() if name in self.names]):
+                self.roles[role] = self.filled_first(found)[0]
         for name in self.free():
             if (question := codebook.question_named(name.removeprefix(RESULT))) and name not in options.keep:
                 self.questions[name] = question.name
@@ -68,6 +70,9 @@ class Columns:
 
     def values(self, column: str | None) -> list[Any]:
         return [row[column] for row in self.sample if column in row and row[column] not in (None, "", [])]
+
+    def filled_first(self, columns: list[str]) -> list[str]:
+        return sorted(columns, key=lambda name: not self.values(name))
 
     def named(self, chosen: str) -> str | None:
         position = re.fullmatch(r"column (\d{1,4})", chosen)
@@ -115,7 +120,10 @@ class Columns:
             if len(free) == 1 and self.options.no_header:
                 self.roles["text"] = free[0]
             return
-        best, *others = sorted(found, key=lambda name: not self.values(name))
+        if [simplified(name) for name in found[:2]] == ["fulltext", "text"]:
+            # Tools often fill in the full text only where the other is cut short.
+            self.roles["short text"] = found.pop(1)
+        best, *others = found if "short text" in self.roles else self.filled_first(found)
         if simplified(best) == "comment":
             # A comment may be a post, or a rater's remark on one.
             others = [name for name in free if TEXT_LIKE_NAME.search(simplified(name))]
@@ -164,8 +172,8 @@ class Columns:
             self.guess_raters()
         if self.is_open("label"):
             results = [name for name in self.free() if name.startswith(RESULT) and self.layout.name]
-            found = usual_columns("label", results, RESULT) or results or usual_columns("label", self.free())
-            self.settle("label", sorted(found, key=lambda name: not self.values(name)), "labels")
+            found = usual_columns("label", results, RESULT) or results or self.candidates("label")
+            self.settle("label", self.filled_first(found), "labels")
         for name in self.free():
             self.check_for_labels(name)
 
@@ -173,9 +181,11 @@ class Columns:
         for name in self.free():
             if name.startswith(RATER_PREFIX):
                 self.add_rater(name)
-        numbered = [
-            match for match in map(NUMBERED_RATER.fullmatch, self.free()) if match and "." not in match[1]
+        # "label (5)" is the second column that is called "label".
+        unique = [
+            name for name in self.free() if usual.REPEATED.sub("", name) not in set(self.names) - {name}
         ]
+        numbered = [match for match in map(NUMBERED_RATER.fullmatch, unique) if match and "." not in match[1]]
         if bare := [match[0] for match in numbered if not match[1]]:
             self.raters |= {name: name for name in bare}
         elif len(numbered) < 2 or usual_columns("label", self.names):
@@ -194,7 +204,7 @@ class Columns:
     def check_for_labels(self, name: str) -> None:
         if name in self.keep or name.startswith(PREFIXES["fields"]):
             return
-        values = {str(cell).strip()[:100] for cell in self.values(name)}
+        values = {as_text(cell).strip()[:100] for cell in self.values(name)}
         meanings = (
             set(map(Meanings(self.options.meanings).guess, values)) - {NONE} if len(values) < 20 else set()
         )
@@ -215,7 +225,8 @@ class Columns:
         ):
             self.notes.append(
                 f'The column "{shortened(name)}" may hold labels or answers, and was not read as such. '
-                "Choose it as the label column (--label-column), or as a question (--question-column)"
+                "To add them, import the file with it as the label column (--label-column) "
+                "or as a question (--question-column)"
             )
 
     def choose_fields(self) -> None:

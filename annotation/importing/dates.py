@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from annotation.errors import Refused
@@ -17,29 +18,15 @@ NUMERIC_DAY = re.compile(r"(\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4})(?!\d)[,T\s]*(.*
 COUNT = re.compile(r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})|([345]\d{4}(?:[.,]\d+)?)")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 X_FORMAT = "%a %b %d %H:%M:%S %z %Y"
-ZONE_HOURS = {
-    "EST": -5,
-    "EDT": -4,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-    "CET": 1,
-    "CEST": 2,
-}
+HOURS_BEHIND = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "CET": -1, "CEST": -2}
 
 
 class Dates:
     def __init__(self, order: str = "", sample: Iterable[Any] = ()) -> None:
         """Without an order, one date such as 27/06/2021 in the sample settles it for the others."""
         self.orders = {order} if order else set(DATE_ORDERS)
-        for cell in () if order else sample:
-            if (
-                isinstance(cell, str)
-                and (match := NUMERIC_DAY.fullmatch(cell.strip()))
-                and not cell[:4].isdecimal()
-            ):
+        for text in (str(cell).strip() for cell in sample if not order):
+            if (match := NUMERIC_DAY.fullmatch(text)) and not text[:4].isdecimal():
                 self.orders = self.orders & readings(match[1]).keys() or self.orders
 
     def of(self, cell: Any) -> datetime | None:
@@ -73,9 +60,8 @@ class Dates:
         return parse_words(text)
 
     def only_reading(self, day: str) -> date:
-        days = {
-            found for order, found in readings(day).items() if order in self.orders or day[:4].isdecimal()
-        }
+        orders = DATE_ORDERS if day[:4].isdecimal() else self.orders
+        days = {found for order, found in readings(day).items() if order in orders}
         if len(days) > 1:
             either = " or ".join(f"{day:%d %B %Y}" for day in sorted(days))
             raise Refused(
@@ -88,7 +74,7 @@ class Dates:
 @lru_cache(maxsize=10_000)
 def readings(day: str) -> dict[str, date]:
     found = {}
-    for order, year in ((order, year) for order in DATE_ORDERS for year in "Yy"):
+    for order, year in product(DATE_ORDERS, "Yy"):
         with suppress(ValueError):
             layout = " ".join(f"%{part}" for part in order.replace("y", year))
             found[order] = datetime.strptime(re.sub("[-/.] ?", " ", day), layout).date()
@@ -100,7 +86,7 @@ def parse_words(text: str) -> datetime:
 
     # dateutil reads "GMT+2" as two hours behind, as POSIX does and people do not.
     text = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", text)
-    zones = {name: hours * 3600 for name, hours in ZONE_HOURS.items()}
+    zones = {name: -3600 * hours for name, hours in HOURS_BEHIND.items()}
     with warnings.catch_warnings():
         # It only warns about a time zone that it does not know.
         warnings.simplefilter("error")

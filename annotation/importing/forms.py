@@ -11,7 +11,7 @@ from annotation.importing.columns import Columns
 from annotation.importing.meanings import NO_ANSWER, spelling
 from annotation.importing.names import last_part
 from annotation.importing.options import COLUMN_ROLES, DATE_ORDERS, ENCODINGS, MEANINGS, NONE, Options
-from annotation.importing.preview import Preview
+from annotation.importing.preview import LabelValue, Preview
 
 AUTOMATIC = ("", "Work it out from the file")
 # A browser sends at most a thousand values.
@@ -95,82 +95,47 @@ class OptionsForm(RareOptions):
         self.options, self.sheets = options, options.sheet.split("/")
         self.uses_rare_options = any(getattr(options, name) for name in RareOptions.base_fields)
         columns = preview.columns
-        names = [(name, shortened(name)) for name in columns.names] if columns else []
-        self.roles = []
-        for role in COLUMN_ROLES:
-            chosen, found = options.column_for(role), columns and columns.roles.get(role)
-            guess = "Guess it" if chosen else f"{shortened(found)} (guessed)" if found else "None found"
-            choices = [("", guess), *[(NONE, "No column")] * (role != "text"), *names]
-            self.roles.append(
-                self.select(f"{role}_column", role.capitalize(), choices, chosen and (found or chosen))
-            )
-        self.others = (
-            [self.other(columns, name, preview) for name in self.without_a_role(columns)] if columns else []
-        )
-        self.meanings = [
-            self.select_meaning(
-                f"means-{coded(value)}",
-                f"“{shortened(value)}” ({rows:,}×)",
-                MEANINGS,
-                meaning,
-                options.meanings,
-                value,
-            )
-            for value, rows, meaning in preview.labels
-        ]
+        self.roles = [self.select_column(role, columns) for role in COLUMN_ROLES]
+        others = [name for name in columns.names if name not in columns.roles.values()] if columns else []
+        self.others = [self.other(columns, name, preview) for name in others[:MOST_COLUMNS_LISTED] if columns]
+        self.meanings = [self.select_meaning("", value, MEANINGS) for value in preview.labels]
         answering = preview.reading.answering
         for name, values in answering.values.items():
             if question := answering.codebook.question_named(name):
                 offered = {option.name: option.name for option in question.offered} | {NONE: "No answer"}
                 for value, rows in values.rows.items():
                     meant = answering.option_for(question, value)
-                    label, chosen_here = (
-                        f"{name}: “{shortened(value)}” ({rows:,}×)",
-                        options.answers.get(name, {}),
-                    )
-                    meant = NONE if meant == NO_ANSWER else meant
-                    self.meanings.append(
-                        self.select_meaning(
-                            f"answer-{coded(name, value)}", label, offered, meant, chosen_here, value
-                        )
-                    )
+                    found = LabelValue(value, rows, NONE if meant == NO_ANSWER else meant)
+                    self.meanings.append(self.select_meaning(name, found, offered))
 
-    def select(self, name: str, label: str, choices: list[tuple[str, str]], chosen: str) -> forms.BoundField:
-        self.fields[name], self.initial[name] = (
-            forms.ChoiceField(label=label, choices=choices, required=False),
-            chosen,
-        )
+    def select(self, name: str, label: str, choices: dict[str, str], chosen: str) -> forms.BoundField:
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
+        self.initial[name] = chosen
         return self[name]
 
-    def select_meaning(
-        self,
-        name: str,
-        label: str,
-        offered: dict[str, str],
-        meant: str | None,
-        chosen: dict[str, str],
-        value: str,
-    ) -> forms.BoundField:
-        is_chosen = spelling(value) in map(spelling, chosen)
-        guess = f"{offered.get(meant, meant)} (guessed)" if meant and not is_chosen else "Choose…"
-        return self.select(name, label, [("", guess), *offered.items()], (meant or "") * is_chosen)
+    def select_column(self, role: str, columns: Columns | None) -> forms.BoundField:
+        chosen, found = self.options.column_for(role), columns and columns.roles.get(role)
+        choices = {"": "Guess it" if chosen else f"{shortened(found)} (guessed)" if found else "None found"}
+        choices |= {} if role == "text" else {NONE: "No column"}
+        choices |= {name: shortened(name) for name in columns.names} if columns else {}
+        return self.select(f"{role}_column", role.capitalize(), choices, chosen and (found or chosen))
 
-    def without_a_role(self, columns: Columns) -> list[str]:
-        return [name for name in columns.names if name not in columns.roles.values()][:MOST_COLUMNS_LISTED]
+    def select_meaning(self, question: str, found: LabelValue, offered: dict[str, str]) -> forms.BoundField:
+        """Without a question, it is a value of the labels."""
+        value, rows, meant = found
+        name = f"answer-{coded(question, value)}" if question else f"means-{coded(value)}"
+        label = f"{question and f'{question}: '}“{shortened(value)}” ({rows:,}×)"
+        chosen = self.options.answers.get(question, {}) if question else self.options.meanings
+        if meant and spelling(value) not in map(spelling, chosen):
+            return self.select(name, label, {"": f"{offered.get(meant, meant)} (guessed)", **offered}, "")
+        return self.select(name, label, {"": "Choose…", **offered}, meant or "")
 
     def other(self, columns: Columns, name: str, preview: Preview) -> OtherColumn:
         uses = {"": "No other use", RATER: "One rater's labels"}
-        uses |= {
-            QUESTION + asked.name: f"Answers to “{asked.name}”" for asked in preview.reading.codebook.in_use
-        }
+        for asked in preview.reading.codebook.in_use:
+            uses[QUESTION + asked.name] = f"Answers to “{asked.name}”"
         uses.setdefault(QUESTION + shortened(last_part(name)), "Answers to a new question")
-        use = (
-            RATER
-            if name in columns.raters
-            else QUESTION + columns.questions[name]
-            if name in columns.questions
-            else ""
-        )
+        use = QUESTION + columns.questions[name] if name in columns.questions else ""
         examples = dict.fromkeys(shortened(as_text(cell)[:30]) for cell in columns.values(name)[:50])
         return OtherColumn(
             name,
@@ -178,7 +143,12 @@ class OptionsForm(RareOptions):
             ", ".join(list(examples)[:3]),
             name in columns.fields,
             name in columns.fields if name not in columns.keep else not columns.reason_to_leave(name),
-            self.select(f"use-{coded(name)}", f"Use of {shortened(name)}", list(uses.items()), use),
+            self.select(
+                f"use-{coded(name)}",
+                f"Use of {shortened(name)}",
+                uses,
+                RATER if name in columns.raters else use,
+            ),
         )
 
     def rare_fields(self) -> list[forms.BoundField]:

@@ -57,11 +57,10 @@ class Interpreter:
 
     def add_details(self, record: Record, row: Row) -> None:
         record.posted_at = self.dates.of(self.cell(row, "date"))
-        record.language = self.short_text(self.cell(row, "language"), "language", 20).lower().split("|")[0]
-        record.platform = (
-            self.columns.layout.platform
-            or self.short_text(self.cell(row, "platform"), "platform", 30).lower()
-        )
+        language = self.short_text(self.cell(row, "language"), "language", 20)
+        platform = self.columns.layout.platform or self.short_text(self.cell(row, "platform"), "platform", 30)
+        record.language = "" if language in cells.NO_VALUE else language.lower().split("|")[0]
+        record.platform = "" if platform in cells.NO_VALUE else platform.lower()
         record.parent_id = cells.clean_id(self.cell(row, "parent")) or ""
         record.alias = cells.as_text(self.cell(row, "alias"))
 
@@ -76,6 +75,8 @@ class Interpreter:
 
     def post(self, row: Row, place: str) -> Record:
         written = self.cell(row, "text")
+        if "short text" in self.roles and cells.as_text(written) in cells.NO_VALUE:
+            written = self.cell(row, "short text")
         record = Record(text=cells.clean_text(written), source_id=self.source_id(row, place), place=place)
         if type(written) is str and (written.strip() != record.text or written[:1] == "'"):
             record.as_written = cells.as_text(written)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import Any
 
 from annotation.codebook.book import Answers, Codebook, Kind, Question
@@ -33,6 +34,7 @@ MAX_LABEL_LENGTH = 200
 NO_ANSWER = SEPARATOR
 
 
+@lru_cache(maxsize=1000)
 def spelling(value: str) -> str:
     """The same for "Not xenophobic." and "not_xenophobic", and for "1" and "1.0"."""
     value = unicodedata.normalize("NFKC", value).casefold().strip()
@@ -47,15 +49,13 @@ class Values:
     def __init__(self) -> None:
         self.rows: Counter[str] = Counter()
         self.places: dict[str, str] = {}
-        self.as_first: dict[str, str] = {}
         self.by_spelling: dict[str, str] = {}
 
     def count(self, value: str, place: str) -> str:
-        if value not in self.as_first:
-            self.as_first[value] = self.by_spelling.setdefault(spelling(value), value)
-            self.places.setdefault(self.as_first[value], place)
-        self.rows[self.as_first[value]] += 1
-        return self.as_first[value]
+        first = self.by_spelling.setdefault(spelling(value), value)
+        self.places.setdefault(first, place)
+        self.rows[first] += 1
+        return first
 
 
 class Meanings:

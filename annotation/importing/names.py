@@ -7,14 +7,15 @@ from functools import lru_cache
 # Simplified, and best first.
 USUAL_NAMES = {
     "text": "fulltext text tweettext posttext tweet rawcontent content post body message commenttext "
-    "sentence texto texte tweets posts texts comment",
+    "textoriginal videodescription sentence texto texte mensaje tweets posts texts comment",
     "id": "tweetid idstr statusid postid sourceid commentid messageid textid id",
     "label": "label finallabel goldlabel class labels xenophobic isxenophobic xenophobia xeno annotation "
     "choice etiqueta clase",
     "rater": "annotator rater annotatorid raterid annotatorname ratername coder coderid expert labeller "
-    "labeler workerid",
+    "labeler workerid anotador",
     "context": "context parenttext parentbody quotedtext replytotext inreplytotext contexto",
-    "date": "createdat postedat date datetime timestamp created createdutc postcreated published fecha",
+    "date": "createdat postedat date datetime timestamp created createdutc postcreated published publishedat "
+    "createdtime creationtime createtime fecha datum",
     "language": "language lang idioma",
     "platform": "platform",
 }
@@ -26,11 +27,13 @@ RATERS_NAMES = {
 }
 # A repeated heading has its position after it.
 REPEATED = re.compile(r" \(\d+\)$")
+# MongoDB puts ids and dates inside their types: `id.$numberLong`.
+MONGO_TYPE = re.compile(r"(\.\$(number\w+|date|oid))+$")
 # A word in the name of a column that tells who wrote the post.
 AUTHOR = re.compile(
     r"\b(user(name|id)?s?|author(id|name)?s?|autor|usuario|screen ?name|handle|account|owner|sender|from|"
     r"creator|poster|profile|avatar|bio|nick(name)?|e ?mail|phone|mentions?|mentioned|facebook id|posted by|"
-    r"(first|last|full|real|display|page|sur) ?name(?<!place full name))\b|^(name|nombre)$"
+    r"(first|last|full|real|display|page|sur) ?name(?<!place full name))\b|^(name|nombre|did)$"
 )
 
 
@@ -51,7 +54,7 @@ def usual_columns(role: str, columns: Sequence[str], inside: str = "") -> list[s
     """Best first. Those of the nested object `inside`, such as "data.", win over all others."""
     usual = (USUAL_NAMES | RATERS_NAMES)[role].split()
     names = {
-        column: simplified(REPEATED.sub("", column.removeprefix(inside)))
+        column: simplified(MONGO_TYPE.sub("", REPEATED.sub("", column.removeprefix(inside))))
         for column in columns
         if column.startswith(inside)
     }

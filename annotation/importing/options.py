@@ -112,4 +112,4 @@ def options_from(
 
 def without_flags(message: str) -> str:
     """Messages name the command's options, such as "(--sheet)", which mean nothing on a page."""
-    return re.sub(r" \(--.*?\)(?=[.,]| |$)", "", message)
+    return re.sub(r" \(--.*?\)(?=[.,: ]|$)", "", message)

@@ -38,11 +38,8 @@ class Preview:
 
     @property
     def labels(self) -> list[LabelValue]:
-        meanings = self.reading.meanings
-        return [
-            LabelValue(value, meanings.values.rows[value], meanings.found[value])
-            for value in sorted(meanings.found)
-        ]
+        found, rows = self.reading.meanings.found, self.reading.meanings.values.rows
+        return [LabelValue(value, rows[value], found[value]) for value in sorted(found)]
 
     @property
     def notes(self) -> list[str]:
@@ -60,7 +57,8 @@ def preview_file(study: Study, file: IO[bytes], name: str, options: Options) -> 
     preview = Preview(Reading(options, Notes(), codebook_of(study), most_records=SHOWN_ROWS))
     try:
         for record in preview.reading.records(file, name):
-            preview.records += [record] * (len(preview.records) < SHOWN_ROWS)
+            if len(preview.records) < SHOWN_ROWS:
+                preview.records.append(record)
     except NewQuestions as new:
         preview.new_questions = new.questions
     except Refused as refusal:

@@ -18,8 +18,8 @@ from annotation.importing.formats.table import Row, Table
 from annotation.importing.formats.text import open_text, undecodable
 from annotation.importing.interpreting import Interpreter
 from annotation.importing.layouts import x
-from annotation.importing.layouts.known import NO_LAYOUT, XENOWEB, layout_of
-from annotation.importing.layouts.shapes import Source, flattened
+from annotation.importing.layouts.known import NO_LAYOUT, XENOWEB, layout_of, layout_of_table
+from annotation.importing.layouts.shapes import Source, flattened, nested
 from annotation.importing.limits import MAX_COLUMNS, MAX_ROWS
 from annotation.importing.meanings import Answering, Meanings
 from annotation.importing.options import COLUMN_ROLES, Options
@@ -138,27 +138,28 @@ class Reading:
     def plain_rows(self, table: Table) -> Iterator[tuple[str, Row]]:
         """Flat, and put together by their layout. `self.layout` becomes that of the first."""
         self.source.is_csv, rows = table.is_csv, table.rows
-        self.layout = layout_of(dict.fromkeys(table.columns))
-        if not self.layout.name and (lowered := layout_of(dict.fromkeys(map(str.lower, table.columns)))).name:
+        self.layout = layout_of_table(table.columns)
+        if not self.layout.name and (lowered := layout_of_table(map(str.lower, table.columns))).name:
             self.layout = lowered
             rows = ((place, {name.lower(): cell for name, cell in row.items()}) for place, row in rows)
-        return (
-            rows if table.columns and not self.layout.rows else self.put_together(rows, bool(table.columns))
-        )
+        if table.columns and not self.layout.rows:
+            return rows
+        return self.put_together(rows, is_flat=bool(table.columns))
 
     def put_together(self, rows: Iterator[tuple[str, Row]], is_flat: bool) -> Iterator[tuple[str, Row]]:
         # A column that the admin has chosen stays, even if the layout has no use for it.
         chosen = [name for name in map(self.options.column_for, COLUMN_ROLES) if name]
         for self.source.place, item in rows:
             layout = self.layout if is_flat else layout_of(item)
-            made = layout.rows(item, self.source) if layout.rows else [item]
+            whole = nested(item) if is_flat and layout.platform else item
+            made = layout.rows(whole, self.source) if layout.rows else [item]
             # Predictions have one line for a row, however many raters it had.
             for row in islice(made, 1) if self.options.every_row and not layout.platform else made:
                 if not self.layout.name:
                     self.layout = layout
                 if chosen and row is not item:
                     row = {name: item[name] for name in chosen if name in item} | row
-                yield self.source.place, row if is_flat else flattened(row)
+                yield self.source.place, row if is_flat and whole is item else flattened(row)
 
     def check_progress(self) -> None:
         if self.count > MAX_ROWS:

@@ -272,3 +272,4 @@ def test_the_page_keeps_the_upload_and_every_choice_after_a_refusal(study, admin
         ("xenophobic", {"id": "2", "user": "bo"}),
     ]
     assert [question.name for question in codebook_of(study).questions] == ["tone"]
+    assert "Left out: place." in study.imports.first().summary["columns"]

@@ -18,16 +18,19 @@ NO_SEPARATOR = "\uffff"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 NUMBERED_ROW = re.compile(r"\n\d+\t")
 PLAIN_QUOTES = "If quotation marks in this file are just part of the text, say so (--plain-quotes)."
-# R's write.table quotes every heading, numbers the rows under no heading, and escapes with a backslash.
+# R's write.table quotes every heading, and numbers the rows under no heading.
 R_HEADER = re.compile(r'"[^"]+"(?:([ \t,;])"[^"]+")*\r?\n')
-R_ESCAPE = re.compile(r'\\"[^",;\t|\r\n]')
+# As R and MySQL write it. No file that doubles its quotes has this, but one with tabs may have no quoting.
+ESCAPED_QUOTE = re.compile(r'\\"[^",;\t|\r\n]')
 
 csv.field_size_limit(MAX_ITEM_LENGTH)
 
 
 def read_delimited(file: TextIO, opening: str, options: Options) -> Table:
     lines = checked_lines(file)
-    if (from_r := R_HEADER.match(opening)) and R_ESCAPE.search(opening):
+    from_r = R_HEADER.match(opening)
+    is_quoted = not options.plain_quotes and (from_r or "\t" not in opening[:1000])
+    if is_quoted and ESCAPED_QUOTE.search(opening):
         lines = (line.replace('\\"', '""') for line in lines)
     head = list(islice(lines, HEADER_ROWS))
     if head and (stated := SEPARATOR_LINE.fullmatch(head[0])):

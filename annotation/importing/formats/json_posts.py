@@ -9,7 +9,7 @@ from typing import Any
 from annotation.errors import Refused
 from annotation.importing.formats.table import Row
 from annotation.importing.layouts.known import layout_of
-from annotation.importing.layouts.shapes import flattened, objects_in, without_row_number
+from annotation.importing.layouts.shapes import flattened, object_in, objects_in, without_row_number
 from annotation.importing.limits import MAX_DEPTH
 from annotation.importing.names import find_column, last_part
 
@@ -44,7 +44,7 @@ def wrapped_posts(value: Row, text_column: str, is_whole_file: bool) -> list[Row
         value.get(find_column("text", list(value), text_column) or ""),
         set(map(type, value.values())),
     )
-    if kinds == {dict} and texts and "0" in texts:
+    if kinds == {dict} and texts and all(map(str.isdecimal, texts)):
         # pandas writes one object for each column unless told otherwise.
         return [{name: column.get(index) for name, column in value.items()} for index in texts]
     if kinds == {list} and texts is not None and not objects_in(texts):
@@ -57,19 +57,26 @@ def wrapped_posts(value: Row, text_column: str, is_whole_file: bool) -> list[Row
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(str, value["columns"]))
         return [dict(zip(names, cells, strict=False)) for cells in value["data"] if isinstance(cells, list)]
-    lists = [] if isinstance(texts, str) or text_column in flattened(value) else list(lists_in(value))
-    of_posts = [items for items in lists if layout_of(items[0]).name or has_text(items[0], text_column)]
-    if is_whole_file and lists and not of_posts:
-        of_posts = [max(lists, key=len)]
-    return [item for items in of_posts for item in items] or [value]
+    if layout_of(thread := object_in(value.get("thread"))).name == "Bluesky":
+        return [thread]
+    lists = {} if isinstance(texts, str) or text_column in flattened(value) else dict(lists_in(value))
+    of_posts = [
+        name for name, [first, *_] in lists.items() if layout_of(first).name or has_text(first, text_column)
+    ]
+    if len(of_posts) > 1:
+        # Their names may be all that tells the classes, the places or the splits apart.
+        return [{"list": name} | item for name in of_posts for item in lists[name]]
+    if of_posts:
+        return lists[of_posts[0]]
+    return max(lists.values(), key=len) if is_whole_file and lists else [value]
 
 
-def lists_in(value: Row, depth: int = 0) -> Iterator[list[Row]]:
-    for inner in value.values():
+def lists_in(value: Row, path: str = "", depth: int = 0) -> Iterator[tuple[str, list[Row]]]:
+    for name, inner in value.items():
         if isinstance(inner, dict) and depth < MAX_DEPTH:
-            yield from lists_in(inner, depth + 1)
+            yield from lists_in(inner, f"{path}{name}.", depth + 1)
         elif isinstance(inner, list) and (objects := objects_in(inner)):
-            yield objects
+            yield f"{path}{name}", objects
 
 
 def has_text(item: Row, text_column: str) -> bool:

@@ -1,13 +1,13 @@
 """The table of layouts. The first whose signs a row shows is its layout."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.exporting.columns import is_own
 from annotation.importing.formats.table import Row
 from annotation.importing.layouts import platforms, tools, x
-from annotation.importing.layouts.shapes import Source, object_in
+from annotation.importing.layouts.shapes import Source, nested, object_in
 
 
 class Layout(NamedTuple):
@@ -44,7 +44,7 @@ CAPTURED = {
 }
 
 LAYOUTS = [
-    Layout("Label Studio", "data annotations|completions", ANNOTATION, rows=tools.label_studio),
+    Layout("Label Studio", "data annotations|completions|predictions", ANNOTATION, rows=tools.label_studio),
     Layout("Label Studio", "annotation_id lead_time", ANNOTATION, rows=tools.label_studio_flat),
     Layout(
         "Prodigy",
@@ -110,7 +110,13 @@ LAYOUTS = [
         {"rater": "annotator", "label": "annotation"},
         rows=tools.paired_lists,
     ),
-    Layout("", "labels", {"seconds": "seconds", "assisted": "model_visible"}, rows=tools.listed_labels),
+    Layout("", "answer label|accept", {"final": "reviewed"}, rows=tools.prodigy),
+    Layout(
+        "",
+        "labels|annotations",
+        {"seconds": "seconds", "assisted": "model_visible"},
+        rows=tools.listed_labels,
+    ),
     Layout("", "id text label", rows=tools.doccano),
 ]
 XENOWEB = Layout("Xenoweb", "", tools.OWN_ROLES | {"whole": tools.WHOLE}, rows=tools.xenoweb)
@@ -123,6 +129,12 @@ NOTICE_KEYS = {
 }
 # An object with a post under this name is of that post's layout: X's archive, a Bluesky feed, Reddit's API.
 WRAPPERS = {"tweet": "X", "post": "Bluesky", "data": "Reddit"}
+
+
+def layout_of_table(columns: Iterable[str]) -> Layout:
+    row = dict.fromkeys(columns)
+    as_object = layout_of(row | nested(row))
+    return as_object if as_object.platform else layout_of(row)
 
 
 def layout_of(item: Row) -> Layout:

@@ -28,9 +28,12 @@ def status_text(status: Any) -> str:
 
 
 def bluesky(item: Row, source: Source) -> Iterator[Row]:
-    """A feed wraps each post, and has its parent beside it."""
+    """A feed wraps each post, and has its parent beside it. A thread has the replies there too."""
     post = without(item, "post") | object_in(item.get("post"))
-    yield without(post, "reply embed labels cid indexedAt") | {"context": inner(post, *BLUESKY_CONTEXTS)}
+    used_up = "reply embed labels cid indexedAt parent replies"
+    yield without(post, used_up) | {"context": inner(post, *BLUESKY_CONTEXTS)}
+    for other in objects_in(item.get("parent")) + objects_in(item.get("replies")):
+        yield from bluesky(other, source)
 
 
 def reddit(item: Row, source: Source) -> Iterator[Row]:

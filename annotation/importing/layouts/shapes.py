@@ -62,6 +62,23 @@ def flattened(item: Row, prefix: str = "", depth: int = 0) -> Row:
     return row
 
 
+def nested(row: Row) -> Row:
+    """A platform's object again, after pandas or R has saved it as a table. R writes NA for nothing."""
+    item: Row = {}
+    for name, cell in row.items():
+        *parents, last = name.split(".", MAX_DEPTH)
+        holder = item
+        for parent in parents:
+            if holder.get(parent) is None:
+                holder[parent] = {}
+            holder = holder[parent]
+            if not isinstance(holder, dict):
+                holder, last = item, name
+                break
+        holder.setdefault(last, None if cell in ("", "NA") else cell)
+    return item
+
+
 def without(item: Row, names: str) -> Row:
     gone = names.split()
     return {name: value for name, value in item.items() if name not in gone}

@@ -62,7 +62,10 @@ def label_studio(task: Row, source: Source) -> Iterator[Row]:
 
 
 def answer_in(result: Row) -> Any:
-    answer = inner(result.get("value"), "choices", "rating", "number", "labels", "text")
+    answer = inner(result.get("value"), "choices", "taxonomy", "rating", "number", "labels", "text")
+    # A taxonomy gives the whole path to each choice.
+    if isinstance(answer, list) and all(isinstance(path, list) for path in answer):
+        answer = [" / ".join(map(str, path)) for path in answer]
     return answer[0] if isinstance(answer, list) and len(answer) == 1 else answer
 
 
@@ -84,6 +87,9 @@ def doccano(row: Row, source: Source) -> Iterator[Row]:
 
 def prodigy(task: Row, source: Source) -> Iterator[Row]:
     """A reviewed task has each rater's version, and the reviewer's own answer."""
+    if task["answer"] not in ("accept", "reject", "ignore") and "_task_hash" not in task:
+        yield task
+        return
     meta = object_in(task.get("meta"))
     own = without(task, "answer accept meta options config versions sessions view_id tokens spans")
     post = meta | {name: value for name, value in own.items() if not name.startswith("_")}
@@ -91,8 +97,8 @@ def prodigy(task: Row, source: Source) -> Iterator[Row]:
         for session in version["sessions"] if isinstance(version.get("sessions"), list) else []:
             yield post | {"label": prodigy_label(version), "annotator": session}
     session = str(inner(task, "_annotator_id", "_session_id") or "")
-    rater = None if STARTED_AT.search(session) else session
-    yield post | {"label": prodigy_label(task), "annotator": rater, "reviewed": "versions" in task}
+    rater = {"annotator": session} if session and not STARTED_AT.search(session) else {}
+    yield post | rater | {"label": prodigy_label(task), "reviewed": "versions" in task}
 
 
 def prodigy_label(task: Row) -> Any:
@@ -125,14 +131,20 @@ def paired_lists(row: Row, source: Source) -> Iterator[Row]:
 
 
 def listed_labels(row: Row, source: Source) -> Iterator[Row]:
-    """`labels` as a list of objects, each with a `rater` and a `label`."""
-    entries = objects_in(row["labels"])
-    if entries and "label" in row:
-        yield without(row, "labels")
-    for entry in entries:
-        if entry.get("label") is not None and not inner(entry, "rater", "annotator"):
-            raise Refused('A label in the list has no "rater".')
-        answers = object_in(entry.get("answers"))
-        yield without(row, "labels") | answers | without(entry, "id text date marks answers")
-    if not entries:
+    """`labels` or `annotations` as a list of objects, each with a `rater` and a `label`."""
+    name = "labels" if "labels" in row else "annotations"
+    entries = [entry for entry in objects_in(row[name]) if "label" in entry]
+    nameless = any(entry["label"] is not None and not inner(entry, "rater", "annotator") for entry in entries)
+    if nameless and name == "labels":
+        raise Refused('A label in the list has no "rater".')
+    if nameless or not entries:
         yield row
+        return
+    if "label" in row:
+        yield without(row, name)
+    for entry in entries:
+        yield (
+            without(row, name)
+            | object_in(entry.get("answers"))
+            | without(entry, "id text date marks answers")
+        )

@@ -89,12 +89,12 @@ def twarc_csv(row: Row, source: Source) -> Iterator[Row]:
     if written.startswith('"') and written.isascii() and "\\" in written.replace("\\n", ""):
         with suppress(ValueError):
             text = json.loads(written)
-    original_id = None if text.startswith("RT @") else row.get("referenced_tweets.retweeted.id")
+    original_id = None if text.startswith("RT @") else inner(row, "referenced_tweets.retweeted.id")
     yield row | {"text": text, "id": original_id or row.get("id")}
 
 
 def academictwitter_csv(row: Row, source: Source) -> Iterator[Row]:
-    other = None if row.get("sourcetweet_text") == "NA" else row.get("sourcetweet_text")
+    other = row.get("sourcetweet_text")
     if row.get("sourcetweet_type") == "retweeted" and other:
         row, other = row | {"tweet_id": row.get("sourcetweet_id"), "text": other}, None
     yield without(row, "sourcetweet_text") | {"context": other}
