@@ -26,6 +26,16 @@ def questions_of(guidelines: Guidelines) -> dict[str, Any]:
     return {"questions": loaded(guidelines.codebook).in_use}
 
 
+@register.inclusion_tag("codebook/changes.html")
+def changed_questions(earlier: Guidelines, guidelines: Guidelines) -> dict[str, Any]:
+    """Only those that differ, so that one new question is not lost among the known ones."""
+    before, after = (loaded(version.codebook).in_use for version in (earlier, guidelines))
+    return {
+        "questions": [asked for asked in after if asked not in before],
+        "dropped": [asked for asked in before if asked.id not in {one.id for one in after}],
+    }
+
+
 @register.inclusion_tag("codebook/asking.html")
 def asking(guidelines: Guidelines) -> dict[str, Any]:
     """The questions as `questions.js` asks them. All of a question's keys have the same number of digits."""

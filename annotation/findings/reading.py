@@ -60,7 +60,7 @@ class Reading:
         return vars(self) | traits
 
 
-def reading_of(evidence: Evidence, weights: Array, period: str) -> Reading | None:
+def reading_of(evidence: Evidence, weights: Array, period: str, with_examples: bool) -> Reading | None:
     """Of the posts that have a weight."""
     study, census = evidence.study, evidence.census
     posts = np.flatnonzero(weights)
@@ -93,7 +93,8 @@ def reading_of(evidence: Evidence, weights: Array, period: str) -> Reading | Non
                 for rows in (slice(None), *(spans == span for span in range(len(names))))
             )
             if overall:
-                shown.append(Trait(name, overall, by_span, examples_among(found[name], scores)))
+                examples = examples_among(found[name], scores) if with_examples else []
+                shown.append(Trait(name, overall, by_span, examples))
         return shown
 
     reading = Reading(study.model_version, len(scores), names, traits(with_theme), traits(with_pattern))

@@ -108,9 +108,8 @@ def about_labels(evidence: Evidence) -> str:
     if groups:
         named = [f"{count} in “{group}”" for group, count in groups.most_common(10) if group != NO_GROUP]
         who = f"{counted(groups.total(), 'rater')}" + f" ({', '.join(named)})" * bool(named)
-        sentences.append(
-            f"For {given.values('post').distinct().count():,} of them, the labels are from {who}."
-        )
+        rated = given.values("post").distinct().count()
+        sentences.append(f"For {rated:,} of them, the labels are from {who}.")
     if from_files := posts.exclude(imported_label="").count():
         sentences.append(f"{from_files:,} got their label from a file that does not say who gave it.")
     versions = sorted(filter(None, given.values_list("guidelines_version", flat=True).distinct()))

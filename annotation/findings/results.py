@@ -22,7 +22,7 @@ from annotation.findings.evidence import Answers, Evidence, evidence_for
 from annotation.findings.reading import Reading, reading_of
 from annotation.findings.survey import LEAST_LABELS
 from annotation.models import Member
-from annotation.posts.blindness import check_search, note_seen
+from annotation.posts.blindness import check_search, decides_without_model, note_seen
 
 # The page starts with weeks for posts that span fewer days than this.
 MONTHS_FROM = 92
@@ -65,7 +65,8 @@ class OptionShare:
 class Findings:
     """Each part is worked out when it is first read."""
 
-    def __init__(self, evidence: Evidence, asked: Asked) -> None:
+    def __init__(self, evidence: Evidence, asked: Asked, with_examples: bool = True) -> None:
+        self.with_examples = with_examples
         self.evidence, self.asked, self.study, self.census = evidence, asked, evidence.study, evidence.census
         self.chosen = self.census.passing(asked.post_filter)
         self.subject = wording.Subject(asked.question, asked.option, asked.post_filter.describe(self.study))
@@ -218,7 +219,7 @@ class Findings:
         if not self.study.model_version or self.whole.share is None:
             return None
         posts = self.answers.chose(self.asked.option) if self.asked.option else self.evidence.is_xenophobic
-        return reading_of(self.evidence, self.weights_of(posts), self.asked.period)
+        return reading_of(self.evidence, self.weights_of(posts), self.asked.period, self.with_examples)
 
     def as_dict(self) -> dict[str, Any]:
         def group(found: Group) -> dict[str, Any]:
@@ -255,7 +256,8 @@ class Findings:
 
 def findings_for(member: Member, asked: Asked) -> Findings:
     check_search(member, asked.post_filter)
-    return Findings(evidence_for(member), asked)
+    # An example says what the model read in that post.
+    return Findings(evidence_for(member), asked, with_examples=not decides_without_model(member))
 
 
 def note_shown(member: Member, findings: Findings) -> None:

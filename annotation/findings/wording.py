@@ -131,7 +131,7 @@ def unsettled(estimate: Estimate, subject: Subject) -> str:
     if estimate.counted and estimate.unsettled > FEW_UNLABELLED * estimate.posts:
         return (
             f"The figure leaves out {counted(estimate.unsettled, 'post')}, being {states}. Such posts are "
-            "seldom like the clear ones, so settle them under Review before you quote it."
+            "seldom like the clear ones, so the share may move far once they are reviewed."
         )
     if not estimate.unsettled_range:
         return ""

@@ -43,5 +43,5 @@ def unread_changes(request: HttpRequest, member: Member) -> HttpResponse | None:
         guidelines=new,
         added="\n\n".join(line[2:] for line in lines if line[0] == "+"),
         removed="\n\n".join(line[2:] for line in lines if line[0] == "-"),
-        questions_changed=old.codebook != new.codebook,
+        earlier=old,
     )

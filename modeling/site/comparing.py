@@ -12,11 +12,13 @@ PROBE_ALLOWANCE = 0.1
 CHANCE = 0.005
 # With this many times the labels, a version has outgrown the built-in sentences that guided the one before.
 OUTGROWN = 4
+# A balanced accuracy that hard posts alone do not explain. Guessing scores 0.5.
+NEAR_GUESSING = 0.65
 
 
 def shortfall(new: Version, active: Version) -> str:
     """How the new version is clearly worse than the active one, or an empty string."""
-    faults = [*accuracy_faults(new, active), *probe_faults(new, active)]
+    faults = [*(accuracy_faults(new, active) or guessing_faults(new, active)), *probe_faults(new, active)]
     return f"It is clearly worse than version {active.number}: {'; '.join(faults)}." if faults else ""
 
 
@@ -35,6 +37,14 @@ def accuracy_faults(new: Version, active: Version) -> list[str]:
     if accuracy >= earlier - ACCURACY_ALLOWANCE:
         return []
     return [f"on the same {len(shared):,} posts, balanced accuracy fell from {earlier:.2f} to {accuracy:.2f}"]
+
+
+def guessing_faults(new: Version, active: Version) -> list[str]:
+    """A large import with its labels the wrong way round can leave the earlier posts judged as before."""
+    now, before = (version.metrics["balanced_accuracy"] for version in (new, active))
+    if now["value"] >= NEAR_GUESSING or now["high"] >= before["low"]:
+        return []
+    return [f"balanced accuracy fell from {before['value']:.2f} to {now['value']:.2f}, and guessing gets 0.5"]
 
 
 def balanced_accuracy(results: list[HeldOut]) -> float:

@@ -5,6 +5,7 @@ import io
 import tempfile
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
@@ -107,8 +108,13 @@ def opinion(model: "Model", prediction: "Prediction") -> list[Any]:
     if prediction.score is None:
         return [None, None, reason_in_words(prediction.reason)]
     voters = [model.patterns[number] for number in prediction.patterns[:MAX_REASONS]]
-    reasons = "; ".join(f"{voter.sentence} ({voter.contribution:+.3g})" for voter in voters)
+    reasons = "; ".join(f"{voter.sentence} ({points(voter.contribution)})" for voter in voters)
     return [prediction.label, round(prediction.score, 4), reasons]
+
+
+def points(contribution: float) -> str:
+    """Three digits, and no exponent for the paper's tiny votes."""
+    return f"{Decimal(f'{contribution:.3g}'):+f}"
 
 
 def judged_download(file: JudgedFile, *, reader: Member | None, exact: bool = False) -> Download:

@@ -28,7 +28,7 @@ UNIT = (0, 1)
 def basis(report: dict[str, Any]) -> str:
     """Which posts a report's figures are figures of."""
     if report.get("weighted"):
-        left_out = f", but for {counted(report['uncovered'], 'post')} that no round had covered"
+        left_out = f", except {counted(report['uncovered'], 'post')} that no round had covered"
         return (
             f"The figures stand for the study's posts{left_out if report['uncovered'] else ''}: each label "
             "counts for as many posts as its round drew it from."

@@ -118,3 +118,14 @@ def test_an_admin_writes_a_question_with_a_preview_and_then_merges_its_options(a
         {"name": "angry", "was": ["cross", "furious"]},
         "sad",
     ]
+
+
+def test_an_expert_is_shown_only_the_questions_that_changed(admin, expert):
+    place, aim = (TONE | {"name": name, "text": f"What {name}?"} for name in ("place", "aim"))
+    write(admin, TONE, place)
+    desk = reverse("label", args=[admin.study_id])
+    client_of(expert).get(desk)
+    write(admin, TONE, aim)
+    news, _ = client_of(expert).get(desk).text.split("The whole guidelines")
+    assert "What aim?" in news and "No longer asked: What place?" in news
+    assert "What tone?" not in news

@@ -49,6 +49,13 @@ def test_the_page_starts_with_time_and_a_field_and_marks_the_models_reading(admi
     assert "<script>&" not in page.text
 
 
+def test_a_reviewer_who_decides_without_the_model_gets_no_examples_of_its_reading(study, reviewer, get):
+    assert findings(reviewer)["model_reading"]["patterns"][0]["examples"]
+    study.hide_model_in_review = True
+    study.save()
+    assert findings(reviewer)["model_reading"]["patterns"][0]["examples"] == []
+
+
 def test_a_count_with_many_disputes_is_not_passed_off_as_the_share_of_all(admin, study):
     said = [("1", "1")] * 2 + [("0", "0")] * 8 + [("0", "1")] * 10
     rows = [

@@ -14,13 +14,15 @@ from tests.modeling_site.steps import send
 from tests.support.cast import add_posts
 
 
-def version(number, posts, wrong=0, caught=0.9):
+def version(number, posts, wrong=0, caught=0.9, accuracy=0.9):
     """Its held-out verdict is wrong on the first few of its posts."""
     y = [post % 2 for post in range(posts)]
     predicted = [label ^ (post < wrong) for post, label in enumerate(y)]
+    reach = posts**-0.5
     return Version(
         number=number,
         label_count=posts,
+        metrics={"balanced_accuracy": {"value": accuracy, "low": accuracy - reach, "high": accuracy + reach}},
         learned_from={"posts": list(range(posts)), "y": y, "predicted": predicted, "scores": y},
         report={"probes": {"harmless_flagged": 0.05, "hostile_caught": caught}},
     )
@@ -36,6 +38,9 @@ def version(number, posts, wrong=0, caught=0.9):
             version(2, 2000, wrong=40),
             "same 200 posts, balanced accuracy fell from 1.00 to 0.80",
         ),
+        (version(1, 200), version(2, 2000, accuracy=0.59), "fell from 0.90 to 0.59"),
+        (version(1, 200), version(2, 2000, accuracy=0.75), ""),
+        (version(1, 10), version(2, 2000, accuracy=0.59), ""),
         (version(1, 200), version(2, 300, caught=0.6), "catches 60% of the hostile test sentences"),
     ],
 )

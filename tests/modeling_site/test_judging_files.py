@@ -79,3 +79,7 @@ def test_the_page_asks_keeps_the_file_and_offers_the_result(site_url, trained, a
     with page.expect_download() as download:
         page.get_by_role("link", name="Download for a spreadsheet").click()
     assert "park,1,xenophobic" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_reasons_points_have_no_exponent():
+    assert list(map(judging.points, [0.00005, -1.2345])) == ["+0.00005", "-1.23"]

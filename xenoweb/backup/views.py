@@ -59,9 +59,7 @@ def open_one(request: HttpRequest) -> HttpResponse:
             with path.open("wb") as file:
                 file.writelines(upload.chunks())
             study = open_archive(path, name=form.cleaned_data["name"])
-            messages.success(
-                request,
-                f"Opened “{study.name}”. To let someone in, click their name and make a password link.",
-            )
+            advice = "To let someone in, click their name and make a password link."
+            messages.success(request, f"Opened “{study.name}”. {advice}")
             return redirect("people", study.id)
     return render(request, "studies/open_archive.html", {"form": form})
