@@ -45,8 +45,7 @@ def work() -> None:
 def sweep() -> None:
     from annotation.jobs import upkeep
 
-    upkeep.sweep()
-    upkeep.run_periodic_tasks()
+    upkeep.keep_up()
 
 
 @signals.worker_ready.connect

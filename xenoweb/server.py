@@ -1,11 +1,7 @@
-"""The processes behind `xenoweb start`: the web server and, without Redis, its worker."""
+"""The web server behind `xenoweb start`."""
 
-import subprocess
 import sys
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -40,31 +36,3 @@ def listen(host: str, port: int) -> Any:
         )
     except (OSError, ValueError) as error:
         raise Refused(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
-
-
-@contextmanager
-def embedded_worker() -> Iterator[None]:
-    """Keep one worker process alive for as long as the block runs."""
-    stopping = threading.Event()
-    process = spawn_worker()
-
-    def replace_if_dead() -> None:
-        nonlocal process
-        while not stopping.wait(1):
-            if process.poll() is not None:
-                process = spawn_worker()
-
-    watcher = threading.Thread(target=replace_if_dead, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        watcher.join()
-        process.communicate()
-
-
-def spawn_worker() -> subprocess.Popen[bytes]:
-    # In a session of its own, Ctrl+C does not reach it; it stops when its input closes.
-    arguments = [sys.executable, "-P", "-m", "xenoweb", "worker", "--until-input-ends"]
-    return subprocess.Popen(arguments, stdin=subprocess.PIPE, start_new_session=True)

@@ -246,7 +246,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
 if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
     # Unless it is told to, Celery checks no certificate.
     REDIS_URL += f"{'&' if '?' in REDIS_URL else '?'}ssl_cert_reqs=required"
-JOB_SENDER = "xenoweb.celery.call_worker" if REDIS_URL else None
+JOB_SENDER = "xenoweb.celery.call_worker" if REDIS_URL else "xenoweb.embedded_worker.call_worker"
 
 LOGGING = {
     "version": 1,

@@ -36,19 +36,17 @@ def ready_jobs() -> QuerySet[Job]:
 
 
 def call_worker() -> None:
-    """Tell Celery, after the commit, that there is work. The embedded worker looks by itself.
+    """Tell a worker, after the commit, that there is work.
 
     The message names no job, since Redis keeps messages in the order of their arrival.
     """
-    if not settings.JOB_SENDER:
-        return
     call = import_string(settings.JOB_SENDER)
 
     def send() -> None:
         try:
             call()
         except Exception as error:
-            logger.warning("Redis did not take a message, which the next sweep will send again: %s", error)
+            logger.warning("No worker could be called. The next sweep will try again: %s", error)
 
     transaction.on_commit(send)
 

@@ -8,11 +8,22 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotation.jobs import queue
+from annotation.jobs.pulse import Pulse
 from annotation.models import Job, Worker
 
 MAX_CRASHES = 3
 
 logger = logging.getLogger(__name__)
+
+
+def repeating() -> Pulse:
+    """A thread that does what Celery's beat does on a team server."""
+    return Pulse(keep_up, seconds=settings.JOB_SILENCE.total_seconds() / 4, at_once=True)
+
+
+def keep_up() -> None:
+    sweep()
+    run_periodic_tasks()
 
 
 def sweep() -> None:

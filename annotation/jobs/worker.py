@@ -1,12 +1,12 @@
 """Taking jobs straight from the database: the embedded worker, and commands that do their own work."""
 
 import logging
+import math
 import os
 import socket
 import time
 from collections.abc import Callable
 
-from django.conf import settings
 from django.db import Error, connection
 from django.db.models import Q
 from django.utils import timezone
@@ -33,16 +33,14 @@ def announce() -> None:
     Pulse(check_in).start()
 
 
-def work_forever() -> None:
-    announce()
-    next_sweep = 0.0
-    while True:
+def work(patience: float = math.inf) -> None:
+    """Run jobs, until there has been none for `patience` seconds."""
+    last_busy = time.monotonic()
+    while time.monotonic() - last_busy < patience:
         try:
-            if time.monotonic() >= next_sweep:
-                next_sweep = time.monotonic() + settings.JOB_SILENCE.total_seconds() / 4
-                upkeep.sweep()
-                upkeep.run_periodic_tasks()
-            if not runner.run_next():
+            if runner.run_next():
+                last_busy = time.monotonic()
+            else:
                 time.sleep(POLL_SECONDS)
         except Error as error:
             logger.warning("The database failed; trying again: %s", error)

@@ -54,8 +54,21 @@ def test_fifty_people_label_during_an_import_and_a_retrain(any_site):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_stopping_leaves_no_process_behind(embedded_site, stop):
     embedded_site.start()
+    [lead] = enrol(embedded_site, "Study")
+    lead.start_import(10)
     web = psutil.Process(embedded_site.processes["web"].pid)
     family = [web, *wait_until(web.children, "the worker")]
     web.send_signal(stop)
     assert wait_until(lambda: not any(map(alive, family)), "everything to stop", seconds=30)
     assert "Traceback" not in embedded_site.log("web")
+
+
+def test_the_embedded_worker_comes_for_a_job_and_leaves_when_idle(embedded_site):
+    embedded_site.environment["XENOWEB_JOB_SILENCE"] = "2"
+    embedded_site.start()
+    [lead] = enrol(embedded_site, "Study")
+    web = psutil.Process(embedded_site.processes["web"].pid)
+    assert web.children() == []
+    for _ in range(2):
+        assert lead.finished(lead.start_import(10))["state"] == "done"
+        assert wait_until(lambda: not any(map(alive, web.children())), "the worker to leave")

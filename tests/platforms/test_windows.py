@@ -13,6 +13,7 @@ from tests.support.servers import free_port, listening, wait_until
 from tests.support.site import DEMO_POSTS
 
 ROOT = Path(__file__).parents[2]
+DEMO = "Demo (model-written)"
 PYTHON = shlex.split(os.environ.get("XENOWEB_TEST_WINDOWS_PYTHON", ""))
 pytestmark = pytest.mark.skipif(not PYTHON, reason="Only .ci/windows has a Windows Python")
 
@@ -56,7 +57,12 @@ def test_the_demo_trains_and_is_served_and_a_busy_port_is_noticed(windows, tmp_p
         assert listening(port), (tmp_path / "log").read_bytes()
         assert urllib.request.urlopen(f"http://127.0.0.1:{port}/sign-in/").status == 200
         assert b"Try another --port" in run(windows, "start", "--port", port, check=False).stderr
-        opinions = run(windows, "predict", f"Z:{DEMO_POSTS}", "--study", "Demo").stdout.splitlines()
+        (tmp_path / "new.csv").write_text("text\nSend them all back\n", encoding="utf-8")
+        run(windows, "import", f"Z:{tmp_path / 'new.csv'}", "--study", DEMO)
+        # It is refused until the site's worker has scored the new post.
+        export = ("export", "--study", DEMO, "--format", "jsonl", "--explanations")
+        wait_until(lambda: run(windows, *export, check=False).returncode == 0, "the worker", 300)
+        opinions = run(windows, "predict", f"Z:{DEMO_POSTS}", "--study", DEMO).stdout.splitlines()
         assert {json.loads(line)["label"] for line in opinions} >= {"xenophobic", "non-xenophobic"}
     finally:
         site.kill()

@@ -52,7 +52,7 @@ def test_the_worker_leaves_standard_input_alone_and_stops_when_it_closes(tmp_pat
     site = Site(tmp_path)
     site.run("admin-link")
     with subprocess.Popen(
-        [*XENOWEB, "worker", "--until-input-ends"], env=site.environment, stdin=subprocess.PIPE
+        [*XENOWEB, "worker", "--embedded"], env=site.environment, stdin=subprocess.PIPE
     ) as worker:
         if os.path.isdir("/proc"):  # noqa: PTH112
             wait_until(lambda: os.path.realpath(f"/proc/{worker.pid}/fd/0") == os.devnull, "the worker")

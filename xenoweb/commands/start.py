@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 
 from annotation.errors import Refused
 from annotation.people.invitations import invite_site_admin
-from xenoweb import server
+from xenoweb import embedded_worker, server
 from xenoweb.commands.admin_link import LAST_ADDRESS
 from xenoweb.demo.accounts import close_demo_accounts
 
@@ -41,7 +41,7 @@ def command(port: int, host: str, demo: bool) -> None:
     click.echo(f"Xenoweb is running at {url} (Ctrl+C stops it). Its data is in {settings.HOME}.")
     if not User.objects.filter(is_superuser=True).exists():
         click.echo(f"Create the first admin with this one-time link: {url}{invite_site_admin()}")
-    with nullcontext() if settings.REDIS_URL else server.embedded_worker():
+    with nullcontext() if settings.REDIS_URL else embedded_worker.on_call():
         web.run()
 
 

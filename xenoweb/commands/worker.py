@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from annotation.jobs import worker
+from annotation.jobs import upkeep, worker
 
 
 @click.command("worker")
 @click.option("--processes", default=1, type=click.IntRange(1), help="Jobs to run at once, with Redis.")
-@click.option("--until-input-ends", is_flag=True, hidden=True)
-def command(processes: int, until_input_ends: bool) -> None:
+@click.option("--embedded", is_flag=True, hidden=True)
+def command(processes: int, embedded: bool) -> None:
     """Run imports, training and other long work."""
     if settings.REDIS_URL:
         from xenoweb.celery import app
@@ -21,13 +21,18 @@ def command(processes: int, until_input_ends: bool) -> None:
         app.worker_main(["--quiet", "worker", f"--concurrency={processes}", "--hostname=worker@%h"])
         return
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    if until_input_ends:
-        # On Windows, loading NumPy looks at standard input, and hangs while another thread is reading that.
-        pipe = os.dup(0)
-        with Path(os.devnull).open("rb") as nothing:
-            os.dup2(nothing.fileno(), 0)
-        threading.Thread(target=stop_when_input_ends, args=[pipe], daemon=True).start()
-    worker.work_forever()
+    if not embedded:
+        worker.announce()
+        with upkeep.repeating():
+            worker.work()
+        return
+    # On Windows, loading NumPy looks at standard input, and hangs while another thread is reading that.
+    pipe = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    threading.Thread(target=stop_when_input_ends, args=[pipe], daemon=True).start()
+    # Jobs often come in a row, and the language models take seconds to load.
+    worker.work(patience=3 * settings.JOB_SILENCE.total_seconds())
 
 
 def stop_when_input_ends(pipe: int) -> None:
