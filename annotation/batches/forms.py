@@ -14,17 +14,12 @@ PLAN_DEFAULTS = {field.name: field.default for field in fields(Plan) if field.de
 STRATEGIES = [choice for choice in Round.Strategy.choices if choice[0] != Round.Strategy.MEASURING]
 
 
-class ExpertsField(forms.ModelMultipleChoiceField):
-    widget = forms.CheckboxSelectMultiple
-
-    def label_from_instance(self, expert: Any) -> str:
-        return expert.name if expert.group == NO_GROUP else f"{expert.name} ({expert.group})"
-
-
 class DealingForm(forms.Form):
     """Who labels the posts."""
 
-    experts = ExpertsField(Member.objects.none(), error_messages={"required": "Choose at least one expert."})
+    experts = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one expert."}
+    )
     batches_each = forms.IntegerField(
         label="Batches for each expert", min_value=1, max_value=MAX_BATCHES_EACH
     )
@@ -42,7 +37,14 @@ class DealingForm(forms.Form):
 
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
-        self.fields["experts"].queryset = experts_of(study)  # type: ignore[attr-defined]
+        self.experts = {str(expert.id): expert for expert in experts_of(study)}
+        self.fields["experts"].choices = [  # type: ignore[attr-defined]
+            (key, expert.name if expert.group == NO_GROUP else f"{expert.name} ({expert.group})")
+            for key, expert in self.experts.items()
+        ]
+
+    def clean_experts(self) -> list[Member]:
+        return [expert for key, expert in self.experts.items() if key in self.cleaned_data["experts"]]
 
     def plan(self, **more: Any) -> Plan:
         parts = {field.name for field in fields(Plan)}

@@ -30,6 +30,8 @@ def test_keys_label_and_undo(site_url, admin, expert, firefox):
     firefox.get(f"{site_url}/sign-in/")
     firefox.find_element(By.NAME, "username").send_keys("expert1")
     firefox.find_element(By.NAME, "password").send_keys(PASSWORD + "\n")
+    # A search that begins on the sign-in page never sees the next one.
+    wait_until(lambda: firefox.current_url.endswith("/label/"), "the labelling page")
     firefox.find_element(By.CSS_SELECTOR, "dialog[open] button").click()
 
     for key, next_post in [("1", second), ("3", third), ("0", second), ("2", third)]:
