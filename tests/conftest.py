@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import tempfile
+from datetime import timedelta
 
 import django
 import pytest
@@ -42,6 +43,8 @@ def pytest_configure(config):
         # On disk, so that threads meet SQLite's real locks.
         settings.DATABASES["default"]["TEST"] = {"NAME": f"{home}/tests.sqlite3"}
     settings.DATABASES["default"]["CONN_MAX_AGE"] = 0
+    # A heartbeat would wait a minute for the lock that a test's own transaction holds.
+    settings.JOB_SILENCE = timedelta(hours=1)
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     django.setup()
     config.pluginmanager.import_plugin("tests.support.fixtures")

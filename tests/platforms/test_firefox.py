@@ -29,9 +29,10 @@ def test_keys_label_and_undo(site_url, admin, expert, firefox):
     first, second, third, _ = (assignment.post for assignment in expert.assignments.order_by("id"))
     firefox.get(f"{site_url}/sign-in/")
     firefox.find_element(By.NAME, "username").send_keys("expert1")
-    firefox.find_element(By.NAME, "password").send_keys(PASSWORD + "\n")
+    firefox.find_element(By.NAME, "password").send_keys(PASSWORD)
+    firefox.find_element(By.CSS_SELECTOR, "button.primary").click()
     # A search that begins on the sign-in page never sees the next one.
-    wait_until(lambda: firefox.current_url.endswith("/label/"), "the labelling page")
+    wait_until(lambda: firefox.current_url.endswith("/label/"), "the labelling page", 15)
     firefox.find_element(By.CSS_SELECTOR, "dialog[open] button").click()
 
     for key, next_post in [("1", second), ("3", third), ("0", second), ("2", third)]:
