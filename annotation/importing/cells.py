@@ -27,6 +27,8 @@ EXACT_DIGITS = 15
 CONTROLS = re.compile("[\x80-\x9f]")
 BLOCK_TAG = re.compile(r"</?(p|blockquote|pre|ul|ol|h[1-6])\b[^<>]*>", re.IGNORECASE)
 LINE_TAG = re.compile(r"<(br|li)\b[^<>]*>", re.IGNORECASE)
+ERROR_CELLS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A", "#ERROR!", "#¿NOMBRE?"}
+ERROR_NOTE = "{} cell[|s] showed an error such as #NAME?, and [was|were] read as empty"
 NO_VALUE = {"", "NA", "N/A", "NaN", "nan", "NaT", "null", "NULL", "None", "\\N"}
 
 

@@ -77,6 +77,10 @@ class Interpreter:
         written = self.cell(row, "text")
         if "short text" in self.roles and cells.as_text(written) in cells.NO_VALUE:
             written = self.cell(row, "short text")
+        if type(written) is str and written in cells.ERROR_CELLS:
+            # A spreadsheet takes a post that starts with - or = for a formula, and saves the error.
+            self.notes.add(cells.ERROR_NOTE, place)
+            written = ""
         record = Record(text=cells.clean_text(written), source_id=self.source_id(row, place), place=place)
         if type(written) is str and (written.strip() != record.text or written[:1] == "'"):
             record.as_written = cells.as_text(written)

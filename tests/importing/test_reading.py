@@ -145,6 +145,11 @@ def test_an_error_or_a_long_cell_costs_only_itself(read, notes):
     assert [note[:18] for note in notes.sentences()] == ["1 cell showed an e", "1 cell was too lon"]
 
 
+def test_an_error_that_a_spreadsheet_saved_as_csv_is_no_post(read, notes):
+    assert pairs(read("id,text\n1,#NAME?\n2,#name\n")) == [("1", ""), ("2", "#name")]
+    assert notes.sentences() == ["1 cell showed an error such as #NAME?, and was read as empty (row 2)."]
+
+
 def test_unpacking_stops_at_its_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "ALWAYS_UNPACKED_BYTES", 1000)
     with pytest.raises(Refused, match="unpacks to more"):

@@ -8,6 +8,7 @@ from typing import IO, Any
 from zipfile import ZipFile, is_zipfile
 
 from annotation.errors import Refused
+from annotation.importing.cells import ERROR_NOTE
 from annotation.importing.formats.table import NumberedCells, Row, Table, table_of
 from annotation.importing.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 from annotation.importing.names import find_column
@@ -75,9 +76,7 @@ def check_workbook_size(file: IO[bytes]) -> None:
 def grid_of(sheet: Any, notes: Notes) -> Iterator[NumberedCells]:
     for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), start=1):
         for place in (place for place, cell in enumerate(cells) if type(cell).__name__ == "CellError"):
-            notes.add(
-                "{} cell[|s] showed an error such as #NAME?, and [was|were] read as empty", f"row {number}"
-            )
+            notes.add(ERROR_NOTE, f"row {number}")
             cells[place] = ""
         yield number, cells
 
