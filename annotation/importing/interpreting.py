@@ -89,7 +89,8 @@ class Interpreter:
         context = cells.clean_text(self.cell(row, "context")) if "context" in self.roles else ""
         if context not in cells.NO_VALUE:
             record.context = context
-            record.as_written = record.as_written or record.text * context.startswith("'")
+            if context.startswith("'"):
+                record.as_written = record.as_written or record.text
         record.labels_only = "text" not in self.roles
         return record
 

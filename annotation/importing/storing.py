@@ -154,23 +154,28 @@ class Storing:
         columns: dict[str, list[Any]] = {
             "study": [self.study.id] * len(new),
             "key": list(new),
-            "source_id": [one.source_id for one in records],
             "text": texts,
-            "context": contexts,
             "fingerprint": list(map(fingerprint, texts, contexts)),
             "split_key": list(map(split_key, texts)),
             "folded_text": list(map(folded_text, texts)),
-            "fields": [orjson.dumps(one.fields).decode() if one.fields else "{}" for one in records],
+            "status": [status for status, _ in states],
+        }
+        optional: dict[str, list[Any]] = {
+            "source_id": [one.source_id for one in records],
+            "context": contexts,
             "platform": [one.platform for one in records],
             "language": [one.language for one in records],
             "posted_at": [one.posted_at and for_database(one.posted_at) for one in records],
-            "erased": [int(one.erased) for one in records],
+            "erased": [one.erased for one in records],
             "imported_label": labels,
-            "status": [status for status, _ in states],
             "label": [label for _, label in states],
         }
-        self.counts.update(added=len(new), erased=sum(columns["erased"]), labelled=sum(map(bool, labels)))
-        self.field_names |= dict.fromkeys(chain.from_iterable(one.fields for one in records if one.fields))
+        # The database fills in an empty column more quickly by itself.
+        columns |= {name: values for name, values in optional.items() if any(values)}
+        if fields := [one.fields for one in records if one.fields]:
+            columns["fields"] = [orjson.dumps(one.fields).decode() for one in records]
+        self.counts.update(added=len(new), erased=sum(optional["erased"]), labelled=sum(map(bool, labels)))
+        self.field_names |= dict.fromkeys(chain.from_iterable(fields))
         self.parents.remember(new)
         with transaction.atomic():
             self.report()

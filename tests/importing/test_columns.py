@@ -102,7 +102,7 @@ def test_the_parent_or_quoted_post_is_the_context(study, source):
 
 @pytest.mark.parametrize("opening", [60, 10**6])
 def test_any_nested_file_is_a_table_with_dotted_names(tmp_path, monkeypatch, opening):
-    monkeypatch.setattr(text, "OPENING_LENGTH", opening)
+    monkeypatch.setattr(text, "OPENING_BYTES", opening)
     items = [
         {"doc": {"said": {"words": f"Post {n}"}, "geo": {"town": "Lima"}, "tags": ["a", "b"]}}
         for n in range(3)

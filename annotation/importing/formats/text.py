@@ -14,7 +14,7 @@ from annotation.importing.records import Notes
 # chardet reports ASCII and Latin-1 as Windows-1252, and with them it favours that set over its look-alikes.
 CANDIDATES = [*ENCODINGS, "utf_8_sig", "utf_16", "utf_16_be", "utf_32", "ascii", "latin_1"]
 DETECTED_BYTES = 16 * 1024**2
-OPENING_LENGTH = 4 * 1024**2
+OPENING_BYTES = 4 * 1024**2
 ACCENTED_WORD = re.compile(r"[A-Za-z]{0,15}[^\0-\x7f\ufeff]\w{0,15}")
 
 
@@ -33,6 +33,7 @@ def open_text(file: IO[bytes], options: Options, notes: Notes) -> tuple[TextIO, 
     # If the start is plain, any accents further on are most likely UTF-8.
     is_plain = start.isascii() and not (options.encoding or found.startswith("utf"))
     encoding = "utf_8" if is_plain else found.replace("-", "_")
+    opening = start[:OPENING_BYTES].decode(encoding, "replace")
     if not encoding.startswith("utf"):
         words = (word[0] for word in islice(ACCENTED_WORD.finditer(start.decode(encoding, "replace")), 5))
         notes.add(
@@ -41,10 +42,8 @@ def open_text(file: IO[bytes], options: Options, notes: Notes) -> tuple[TextIO, 
         )
     # Once the admin has named the set, a byte that does not fit it is a damaged character like any other.
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if options.encoding else "strict", newline="")
-    opening = text.read(OPENING_LENGTH)
-    text.seek(0)
-    if opening.startswith("\ufeff"):
-        text.read(1)
+    if text.read(1) != "\ufeff":
+        text.seek(0)
     return text, opening.removeprefix("\ufeff")
 
 
