@@ -55,6 +55,8 @@ class Columns:
         for name in self.free():
             if (question := codebook.question_named(name.removeprefix(RESULT))) and name not in options.keep:
                 self.questions[name] = question.name
+        # In the file's order, since PostgreSQL does not keep that of the options.
+        self.questions = {name: self.questions[name] for name in self.names if name in self.questions}
         self.guess_text()
         self.guess_id()
         if not options.every_row:
