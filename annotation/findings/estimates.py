@@ -41,6 +41,11 @@ class Estimate:
     def number_interval(self) -> tuple[int, int] | None:
         return self.interval and (round(self.interval[0] * self.posts), round(self.interval[1] * self.posts))
 
+    @property
+    def unseen(self) -> float:
+        """How many more posts may have the property than are estimated to."""
+        return (self.interval[1] - self.share) * self.posts if self.interval and self.share is not None else 0
+
 
 @dataclass(frozen=True)
 class Proportion:
@@ -63,8 +68,11 @@ def as_count(plain: Estimate, share: float) -> Estimate | None:
     return replace(plain, share=share, interval=extremes, counted=True)
 
 
-def proportion_among(marks: Array, weights: Array, sources: Array) -> Proportion | None:
-    """Among some labelled posts, such as the xenophobic ones, each standing for `weights` posts."""
+def proportion_among(marks: Array, weights: Array, sources: Array, unseen: float = 0) -> Proportion | None:
+    """Among some labelled posts, such as the xenophobic ones, each standing for `weights` posts.
+
+    Up to `unseen` more posts with the mark may lie where few were drawn, of which these posts show nothing.
+    """
     _, first, cluster = np.unique(sources, return_index=True, return_inverse=True)
     if len(first) < LEAST_LABELS:
         return None
@@ -74,7 +82,8 @@ def proportion_among(marks: Array, weights: Array, sources: Array) -> Proportion
     low, high = interval_of(
         total, float(reach @ (marks[first] - total / size) ** 2), reach.sum() / size, size
     )
-    return Proportion(float(total / size), (float(low / size), float(high / size)))
+    highest = max(high / size, (total + unseen) / (size + unseen))
+    return Proportion(float(total / size), (float(low / size), float(highest)))
 
 
 def interval_of(total: float, variance: float, one_label: float, posts: float) -> tuple[float, float]:

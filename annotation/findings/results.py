@@ -206,7 +206,7 @@ class Findings:
             chose = self.answers.chose(option)
             if chose.any() or not option.retired:
                 [estimate] = self.together.estimates(self.answers.outcome(option))
-                of_asked = proportion_among(chose[sources], weights[posts], sources)
+                of_asked = proportion_among(chose[sources], weights[posts], sources, estimate.unseen)
                 shares.append(OptionShare(option, estimate, None if estimate.share is None else of_asked))
         return shares
 

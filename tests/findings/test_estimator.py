@@ -8,7 +8,7 @@ from scipy.stats import beta
 
 from annotation.batches.drawing import Pool, demands_for, draw_guided
 from annotation.batches.frame import SCORES, Frame, levels_of
-from annotation.findings.estimates import interval_of
+from annotation.findings.estimates import Estimate, interval_of, proportion_among
 from benchmarks.findings import scenarios
 from benchmarks.findings.study import Corpus, Study
 
@@ -100,3 +100,11 @@ def test_a_frame_outlasts_posts_that_come_and_go():
         [True, False, False],
         [127, 9, 0],
     ]
+
+
+def test_an_option_that_nobody_chose_may_be_as_common_among_the_asked_as_its_count_allows():
+    marks, weights, sources = np.zeros(200), np.ones(200), np.arange(200)
+    assert proportion_among(marks, weights, sources).interval == (0, 0)
+    # Of 1,000 posts, up to 5% have it. They would join the 200.
+    estimate = Estimate(1000, 0, 400, 0, 400, 0, share=0, interval=(0, 0.05))
+    assert proportion_among(marks, weights, sources, estimate.unseen).interval == (0, 0.2)
