@@ -37,14 +37,14 @@ class DealingForm(forms.Form):
 
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
-        self.experts = {str(expert.id): expert for expert in experts_of(study)}
+        self.candidates = {str(expert.id): expert for expert in experts_of(study)}
         self.fields["experts"].choices = [  # type: ignore[attr-defined]
             (key, expert.name if expert.group == NO_GROUP else f"{expert.name} ({expert.group})")
-            for key, expert in self.experts.items()
+            for key, expert in self.candidates.items()
         ]
 
     def clean_experts(self) -> list[Member]:
-        return [expert for key, expert in self.experts.items() if key in self.cleaned_data["experts"]]
+        return [expert for key, expert in self.candidates.items() if key in self.cleaned_data["experts"]]
 
     def plan(self, **more: Any) -> Plan:
         parts = {field.name for field in fields(Plan)}
