@@ -63,8 +63,11 @@ def save_label(
     if repeated := next((label for label in earlier if label.key == key), None):
         return repeated
     standing = earlier[-1] if earlier and earlier[-1].value not in NO_OPINION else None
-    if standing and assignment.state == Assignment.State.LABELLED and standing.key != replaces:
-        raise AlreadyLabelled(standing)
+    if standing and standing.key != replaces:
+        # PostgreSQL read the assignment before it waited for the post's lock.
+        assignment.refresh_from_db(fields=["state"])
+        if assignment.state == Assignment.State.LABELLED:
+            raise AlreadyLabelled(standing)
     version = version_shown(expert, guidelines_version)
     given = checked_answers(expert, guidelines_version, value, answers or {}, question)
     if post.erased:

@@ -54,7 +54,7 @@ def grow(study, admin, reviewer, expert, peer):
         ("admin", "api-posts", [], 9),
         ("admin", "batches", [], 6),
         ("admin", "api-batches", [], 4),
-        ("admin", "batch-new", [], 27),
+        ("admin", "batch-new", [], 26),
         ("admin", "log", [], 4),
         ("admin", "api-log", [], 4),
     ],
