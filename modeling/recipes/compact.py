@@ -22,7 +22,7 @@ from modeling.recipes.vocabulary import THEME_PREFIX, TONES, banned_families, fa
 
 # The weight of all harmless and all hostile counterexamples, as shares of the study's. Flagging a harmless
 # mention is the fault that studies teach, so that side weighs more.
-COUNTEREXAMPLE_SHARES = (0.25, 0.08)
+COUNTEREXAMPLE_SHARES = (0.2, 0.08)
 # Below this many posts the counterexamples shrink more slowly than the study, which needs their help.
 SMALL_STUDY = 1500
 # Patterns learn more from a teacher that commits itself, so its log odds are multiplied by this.

@@ -13,7 +13,7 @@ from modeling.recipes.candidates import Candidate, Evidence
 MAX_PATTERNS = 200
 MIN_WEIGHT = 0.1
 # Times the square root of the rows' total weight, which is how chance agreement grows.
-PENALTY = 0.03
+PENALTY = 0.02
 # Keeps a weight finite when it has no price and its pattern never errs.
 RIDGE = 0.05
 # A post needs reasons to be xenophobic, not excuses to be harmless.

@@ -21,7 +21,7 @@ PRESENT = 0.5
 THEME_LEVELS = (0.3, 0.6, 0.85)
 TONE_LEVELS = (0.5, 0.75, 0.9)
 # The reader is sure of most posts' stance, so even a little doubt tells.
-STANCE_LEVELS = (0.06, 0.35, 0.8)
+STANCE_LEVELS = (0.05, 0.3, 0.75)
 _THEME_DEGREES = (gettext_noop("probably %(reads)s"), "%(reads)s", gettext_noop("clearly %(reads)s"))
 _TONE_DEGREES = (
     gettext_noop("sounds at least a little %(tone)s"),

@@ -35,6 +35,7 @@ class Encoder:
             self._source.repository,
             revision=self._source.revision,
             add_pooling_layer=False,
+            use_kernels=False,
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
         )

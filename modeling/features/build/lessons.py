@@ -9,18 +9,19 @@ import pandas as pd
 from modeling.features.build import examples
 from modeling.features.build.corpus import Corpus
 from modeling.features.build.sources import TRAIN
+from modeling.features.build.stance import stance_table
 from modeling.features.build.written import example_rows, stance_rows
 from modeling.features.names import STANCE
 
 # How often a text of each file is read in training. Dynahate is what teaches stance.
 _PASSES = {
-    "dynahate": 3.0,
+    "dynahate": 2.4,
     "measuring-hate": 1.0,
     "davidson": 0.25,
     "goemotions": 0.2,
     "tweeteval-sentiment": 1.0,
     "tweeteval-emotion": 1.5,
-    "tweeteval-offensive": 0.8,
+    "tweeteval-offensive": 1.0,
     "sms-spam": 0.4,
     "tweets-100k": 1.0,
 }
@@ -56,10 +57,7 @@ def score_tables(corpus: Corpus, taught: pd.DataFrame, languages: list[str]) -> 
     tables["spam"] = [pd.concat([*tables["spam"], not_spam, example_rows(examples.SPAM_EXAMPLES)])]
 
     written_stance = pd.concat([stance_rows(language) for language in languages])
-    # Nearly every text of the hate data names a group. These show the reader everyday tweets too.
-    everyday = corpus.table("tweeteval-sentiment").query("label != 'negative'").assign(target=0.0)
-    measuring_hate, dynahate, _davidson = tables["hate-speech"]
-    tables[STANCE] = [pd.concat([dynahate, measuring_hate, everyday, written_stance])]
+    tables[STANCE] = [stance_table(corpus, written_stance)]
     tables["hate-speech"].append(written_stance)
     return tables
 

@@ -92,5 +92,5 @@ def _ask(hypothesis: str, texts: list[str], answers: Path) -> np.ndarray:
 def _load_teacher() -> tuple[Any, Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype="bfloat16")
+    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype="bfloat16", use_kernels=False)
     return AutoTokenizer.from_pretrained(TEACHER), model.eval().requires_grad_(False)

@@ -45,16 +45,12 @@ def stance_rows(language: str) -> pd.DataFrame:
 
 def _framed(language: str, claims: list[str]) -> pd.DataFrame:
     frames = tomllib.loads((_DATA / f"frames_{language}.toml").read_text(encoding="utf-8"))
-    words = {
-        "group": frames["groups"],
-        "insult": frames["insults"],
-        "praise": frames["praise"],
-        "claim": claims,
-    }
+    sides = [frames.pop("harmless"), frames.pop("hostile")]
+    words = frames | {"claim": claims}
     choose = random.Random(0).choice
     rows = []
-    for target, side in enumerate(["harmless", "hostile"]):
-        for frame in frames[side] * _FILLINGS:
+    for target, side in enumerate(sides):
+        for frame in side * _FILLINGS:
             text = frame.format(**{slot: choose(options) for slot, options in words.items()})
             rows.append((text[0].upper() + text[1:] + choose(["", "."]), float(target)))
     return prepared(pd.DataFrame(rows, columns=["text", "target"]), language).assign(held_out=False, passes=1)
