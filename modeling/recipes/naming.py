@@ -28,7 +28,9 @@ class Naming:
         self._readings: dict[str, PostFeatures] = {}
 
     def is_small(self, word: str) -> bool:
-        return len(word) < 2 or word.isdigit() or any(is_small(word, code) for code in self._languages)
+        # Two Latin letters are mostly a piece of a word or of a name, as in “de Blasio”.
+        is_short = len(word) < (3 if word.isascii() else 2)
+        return is_short or word.isdigit() or any(is_small(word, code) for code in self._languages)
 
     def read(self, phrases: Iterable[Phrase]) -> None:
         new = sorted({word for phrase in phrases for word in phrase} - self._readings.keys())

@@ -24,7 +24,14 @@ from modeling.recipes.candidates import (
 from modeling.recipes.columns import phrase_column
 from modeling.recipes.material import Material
 from modeling.recipes.naming import Naming
-from modeling.recipes.phrases import Phrase, common_phrases, commonest_wordings, contains_any, phrase_table
+from modeling.recipes.phrases import (
+    Phrase,
+    chance_runs,
+    common_phrases,
+    commonest_wordings,
+    contains_any,
+    phrase_table,
+)
 from modeling.recipes.settings import Settings
 from modeling.recipes.shipped import Sentences
 from modeling.recipes.typed import Typed
@@ -46,6 +53,7 @@ class PhraseBook:
 
         common = common_phrases(material.posts, LONGEST_PHRASE, MIN_LABELLED)
         whole = [phrase for phrase in common if self._is_whole(phrase, material.languages)]
+        whole = sorted(set(whole) - chance_runs(whole, *self._written))
         self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
         rows = [*material.posts, *material.unlabelled, *shipped.features]
         self._table = sparse.csc_array(phrase_table(rows, self.phrases), dtype=np.float32)

@@ -1,7 +1,8 @@
 """Phrases are runs of lemmas. Find the common ones, find where they occur, and word them as people do."""
 
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -80,25 +81,47 @@ def commonest_wordings(
     """How each phrase is most often written: “send them back” for the lemmas send, they, back."""
     wordings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     hashtags: dict[Phrase, Counter[str]] = defaultdict(Counter)
+    for phrase, written in _as_written(phrases, posts, texts):
+        # A hashtag that the words are only part of does not read as them, unless there is no other wording.
+        if _is_plain(written) or written.lower() == f"#{phrase[0]}":
+            is_shouted = written.isupper() and len(written) > _LONGEST_INITIALS
+            wordings[phrase][" ".join((written.lower() if is_shouted else written).split())] += 1
+        elif _is_hashtag(written):
+            hashtags[phrase][written] += 1
+    commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in (hashtags | wordings).items()}
+    # Phrases that are written alike keep their lemmas, so that no two read the same.
+    uses = Counter(commonest.values())
+    return {phrase: wording for phrase, wording in commonest.items() if uses[wording] == 1}
+
+
+def chance_runs(
+    phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]
+) -> set[Phrase]:
+    """Those whose words are mostly kept apart by a link, a mention or punctuation: “#Virus #ChinaLied”."""
+    balance: Counter[Phrase] = Counter()
+    for phrase, written in _as_written([one for one in phrases if len(one) > 1], posts, texts):
+        balance[phrase] += 1 if _is_plain(written) or _is_hashtag(written) else -1
+    return {phrase for phrase, count in balance.items() if count < 0}
+
+
+def _as_written(
+    phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]
+) -> Iterator[tuple[Phrase, str]]:
     for row, first, number in np.column_stack(find_phrases(posts, phrases)).tolist():
         phrase, spans = phrases[number], posts[row].spans
         start, end = spans[first][0], spans[first + len(phrase) - 1][1]
         # “Don't” is two lemmas, and a phrase may begin with the second.
         while start and texts[row][start - 1].isalpha():
             start -= 1
-        written = texts[row][start:end]
-        # Words that a link, a mention or punctuation keeps apart do not read as one phrase. Nor does a
-        # hashtag that they are only part of, unless they are never written in any other way.
-        is_plain = all(character.isalnum() or character in " '’-" for character in written)
-        if is_plain or written.lower() == f"#{phrase[0]}":
-            is_shouted = written.isupper() and len(written) > _LONGEST_INITIALS
-            wordings[phrase][" ".join((written.lower() if is_shouted else written).split())] += 1
-        elif written.startswith("#") and written[1:].isalnum():
-            hashtags[phrase][written] += 1
-    commonest = {phrase: counts.most_common(1)[0][0] for phrase, counts in (hashtags | wordings).items()}
-    # Phrases that are written alike keep their lemmas, so that no two read the same.
-    uses = Counter(commonest.values())
-    return {phrase: wording for phrase, wording in commonest.items() if uses[wording] == 1}
+        yield phrase, texts[row][start:end]
+
+
+def _is_plain(written: str) -> bool:
+    return all(unicodedata.category(sign)[0] not in "PS" or sign in "'’-" for sign in written)
+
+
+def _is_hashtag(written: str) -> bool:
+    return written.startswith("#") and written[1:].isalnum()
 
 
 def _run_together(posts: Iterable[PostFeatures]) -> list[str]:

@@ -9,7 +9,7 @@ from modeling.features import extract
 from modeling.recipes.calibration import best_log_odds
 from modeling.recipes.candidates import Candidate, Evidence
 from modeling.recipes.lasso import MAX_PATTERNS, select, without_twins
-from modeling.recipes.phrases import common_phrases, commonest_wordings, find_phrases
+from modeling.recipes.phrases import chance_runs, common_phrases, commonest_wordings, find_phrases
 
 posts_of_letters = st.lists(
     st.lists(st.sampled_from("abc"), max_size=8).map(lambda words: SimpleNamespace(lemmas=tuple(words))),
@@ -77,3 +77,9 @@ def test_a_phrase_is_not_worded_as_a_hashtag_that_it_is_only_part_of():
     phrase = ("close", "the", "door")
     assert commonest_wordings([phrase], extract(texts), texts) == {phrase: "close the door"}
     assert commonest_wordings([phrase], extract(texts[:2]), texts) == {phrase: "#CloseTheDoorForGood"}
+
+
+def test_words_that_only_happen_to_follow_each_other_are_no_phrase():
+    texts = ["Stop the #Virus #ChinaLied", "This virus. China is far", "The virus spreads", "#ChinaLied"]
+    phrases = [("virus", "china"), ("china", "lie"), ("virus", "spread"), ("virus",)]
+    assert chance_runs(phrases, extract(texts, "english"), texts) == {("virus", "china")}
