@@ -50,19 +50,22 @@ def barred_from(study: Study, question_id: int) -> dict[int, set[int]]:
     """
     had = handed_out().filter(Q(question=question_id) | ~Q(gold_label=""), expert__study=study)
     labels = Label.objects.current(study).filter(rater__user__isnull=False).exclude(value__in=NO_OPINION)
-    differing = labels.exclude(value=F("post__label")).values_list("post", "rater")
+    differing = labels.filter(post__study=study, post__status__in=JUDGED).exclude(value=F("post__label"))
     experts = defaultdict(set)
-    for post_id, expert_id in [*had.values_list("post", "expert"), *differing]:
+    for post_id, expert_id in [*had.values_list("post", "expert"), *differing.values_list("post", "rater")]:
         experts[post_id].add(expert_id)
     return experts
+
+
+def counted(group: QuerySet[Any, Any]) -> Coalesce:
+    return Coalesce(Subquery(group.annotate(count=Count("*")).values("count")), 0)
 
 
 def batches_with_progress(study: Study) -> QuerySet[Any]:
     """Each has `pending`, `labelled` and `skipped`, and a `question_id`. Withdrawn ones are left out."""
 
     def count(state: str) -> Coalesce:
-        rows = Assignment.objects.filter(batch=OuterRef("id"), state=state).values("batch")
-        return Coalesce(Subquery(rows.annotate(count=Count("*")).values("count")), 0)
+        return counted(Assignment.objects.filter(batch=OuterRef("id"), state=state).values("batch"))
 
     return (
         study.batches.filter(Exists(handed_out().filter(batch=OuterRef("id"))))
@@ -76,10 +79,14 @@ def batches_with_progress(study: Study) -> QuerySet[Any]:
 
 def rounds_with_progress(study: Study) -> QuerySet[Any]:
     """Each has counts of its `posts`, of those drawn `by_chance`, and of those `labelled` by now."""
-    judged = Q(draws__post__status__in=JUDGED)
+
+    def count(**conditions: Any) -> Coalesce:
+        return counted(Draw.objects.filter(round=OuterRef("id"), **conditions).values("round"))
+
     counts = {
-        "posts": Count("draws"),
-        "by_chance": Count("draws__probability"),
-        "labelled": Count("draws", filter=judged),
+        "posts": count(),
+        "by_chance": count(probability__isnull=False),
+        # Naming the study lets the index of statuses pass over the unlabelled posts.
+        "labelled": count(post__study=study, post__status__in=JUDGED),
     }
     return study.rounds.annotate(**counts).filter(Q(posts__gt=0)).order_by("number")

@@ -7,7 +7,7 @@ from django.contrib.postgres.lookups import TrigramStrictWordSimilar
 from django.db import connection
 from django.db.models import Q, Value
 from django.db.models.functions import Coalesce, StrIndex, Upper
-from django.db.models.lookups import Exact, IContains, IRegex
+from django.db.models.lookups import Contains, Exact, IContains, IRegex
 
 from annotation.posts.identity import single_spaced
 from annotation.sql import run_sql
@@ -75,6 +75,9 @@ def has_word(word: str) -> Q:
 
 
 def has_part(part: str) -> Q:
+    if part == part.upper() and not re.search(f"{LETTER_OR_DIGIT}{{{TRIGRAM}}}", part):
+        # No index helps to find an emoji, and changing the case of every text would take most of the time.
+        return Q(Contains(SEARCHED, part))
     whole, rest = Q(IContains(SEARCHED, part)), part.lstrip(COMMONEST_LETTERS)
     if connection.vendor == "sqlite" and rest != part and len(rest) > 1:
         # SQLite reads every text, and stops wherever the first letter occurs. A rarer one halves its time.

@@ -32,7 +32,7 @@ def pages_of(study: Study, arguments: dict[str, object]) -> dict[str, tuple[Memb
         for name, address in routes.items()
         if name not in DOWNLOADS
     }
-    pages["api-measuring"] = (admin, f"{routes['api-measuring']}?margin=2")
+    pages["api-measuring"] = (admin, f"{routes['api-measuring']}?margin=0.5")
     for name, query in searches(study, expert).items():
         pages[f"search, {name}"] = (admin, f"{routes['posts']}?{query}")
     for name, query in FINDINGS.items():
