@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 from django.db import connection, transaction
+from django.utils.text import get_text_list
 
 from annotation.bulk import insert_rows, refresh_statistics
 from annotation.errors import Refused
@@ -219,5 +220,5 @@ def describe(counts: Counter[str]) -> str:
     def listed(nouns: dict[str, str]) -> list[str]:
         return [counted(counts[name], noun) for name, noun in nouns.items() if counts[name]]
 
-    sentence = f"Added {', '.join([counted(counts['added'], 'post'), *listed(JUDGEMENTS)])}."
+    sentence = f"Added {get_text_list([counted(counts['added'], 'post'), *listed(JUDGEMENTS)], 'and')}."
     return f"{sentence} Left out {' and '.join(listed(LEFT_OUT))}." if listed(LEFT_OUT) else sentence

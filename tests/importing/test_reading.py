@@ -318,3 +318,14 @@ def test_a_damaged_sample_is_read_or_refused_but_never_crashes(read, sample, dat
         assert all("\0" not in record.text for record in read(damaged))
     except Refused as refusal:
         assert "\n" not in str(refusal)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "rows",
+    [["text", "One\rtwo\r\rthree", '"Four\rfive"'], ["text,id", "One\rtwo\r\rthree,1", '"Four\rfive",2']],
+)
+def test_a_carriage_return_that_pandas_left_unquoted_stays_in_its_text(read, rows, ending):
+    records = read((ending.join(rows) + ending).encode())
+    assert [record.text.split() for record in records] == [["One", "two", "three"], ["Four", "five"]]
+    assert not any("\ufffe" in record.text for record in records)

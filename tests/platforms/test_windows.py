@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import urllib.request
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -45,16 +46,12 @@ def test_labels_go_in_and_come_out(windows, tmp_path):
 
 def test_the_demo_trains_and_is_served_and_a_busy_port_is_noticed(windows, tmp_path):
     port = free_port()
-    with (tmp_path / "log").open("wb") as log:
-        command = [*PYTHON, "-m", "xenoweb", "start", "--demo", "--port", str(port)]
-        site = subprocess.Popen(command, **windows, stdout=log, stderr=log)
+    command = [*PYTHON, "-m", "xenoweb", "start", "--demo", "--port", str(port)]
+    # Under Wine, Python cannot write its output straight to a file.
+    site = subprocess.Popen(command, **windows, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     try:
-        wait_until(
-            lambda: site.poll() is not None or b"is running" in (tmp_path / "log").read_bytes(),
-            "the site",
-            600,
-        )
-        assert listening(port), (tmp_path / "log").read_bytes()
+        said = list(takewhile(lambda line: b"is running" not in line, site.stdout))
+        assert listening(port), said
         assert urllib.request.urlopen(f"http://127.0.0.1:{port}/sign-in/").status == 200
         assert b"Try another --port" in run(windows, "start", "--port", port, check=False).stderr
         (tmp_path / "new.csv").write_text("text\nSend them all back\n", encoding="utf-8")

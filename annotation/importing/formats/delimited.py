@@ -15,6 +15,8 @@ from annotation.importing.options import Options
 SEPARATORS = "\t;,|"
 # Never in a line, so that the whole line is one cell.
 NO_SEPARATOR = "\uffff"
+# Stands for a carriage return inside a text. pandas leaves it unquoted, and `csv` would end the row there.
+INNER_RETURN = "\ufffe"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 NUMBERED_ROW = re.compile(r"\n\d+\t")
 PLAIN_QUOTES = "If quotation marks in this file are just part of the text, say so (--plain-quotes)."
@@ -52,7 +54,9 @@ def checked_lines(file: TextIO) -> Iterator[str]:
     number, first_line = 0, ""
     while line := file.readline(MAX_ITEM_LENGTH):
         number += 1
-        if len(line) == MAX_ITEM_LENGTH:
+        if line[-1] == "\r" and first_line.endswith("\n"):
+            line = with_its_rest(line, file)
+        if len(line) >= MAX_ITEM_LENGTH:
             raise Refused(f"In line {number}: there are more than {MAX_ITEM_LENGTH:,} characters.")
         first_line = first_line or line
         # Files that were joined end to end keep their byte order marks, and Windows adds an end mark.
@@ -60,6 +64,15 @@ def checked_lines(file: TextIO) -> Iterator[str]:
             yield first_line
         elif line != "\x1a":
             yield line
+
+
+def with_its_rest(line: str, file: TextIO) -> str:
+    """In a file whose lines end in a line feed, a carriage return alone ends none."""
+    parts, length = [line], len(line)
+    while parts[-1][-1] == "\r" and length < MAX_ITEM_LENGTH and (part := file.readline(MAX_ITEM_LENGTH)):
+        parts.append(part)
+        length += len(part)
+    return "".join([*(part[:-1] + INNER_RETURN for part in parts[:-1]), parts[-1]])
 
 
 def find_dialect(head: list[str], options: Options) -> dict[str, Any]:
@@ -101,7 +114,8 @@ def parse(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[NumberedCel
                     f"In row {number}: a quotation mark joins several rows into one. {PLAIN_QUOTES} "
                     "If they are one post, save the file with commas."
                 )
-            yield number, cells
+            has_return = INNER_RETURN in "".join(cells)
+            yield number, [cell.replace(INNER_RETURN, "\r") for cell in cells] if has_return else cells
     except csv.Error as error:
         is_open = "field limit" in str(error) or "end of data" in str(error)
         cause = "never closed" if is_open else "not closed, or is followed by more text"
