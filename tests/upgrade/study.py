@@ -9,15 +9,27 @@ from django.urls import reverse
 from annotation.agreement.report import agreement_of
 from annotation.batches.actions import create_batches
 from annotation.batches.plan import Plan
+from annotation.codebook.actions import add_questions
 from annotation.labelling.actions import save_label
-from annotation.models import Label, Post, Status, Study, Suggestion
+from annotation.models import Draw, Label, Post, Status, Study, Suggestion
 from annotation.review.actions import add_comment, decide
 from modeling.site.models import Version
 from tests.support.cast import PASSWORD, join
 from tests.upgrade.make_fixtures import STUDY
 from xenoweb.backup.schema import SELF_FILLING_TABLES, lasting
 
-PAGES = ("dashboard", "posts", "batches", "export", "agreement", "model", "patterns", "people", "log")
+PAGES = (
+    "dashboard",
+    "posts",
+    "batches",
+    "export",
+    "agreement",
+    "findings",
+    "model",
+    "patterns",
+    "people",
+    "log",
+)
 
 
 def add_work():
@@ -28,16 +40,28 @@ def add_work():
         join(study, "Expert 1", "expert", group="psychology"),
         join(study, "Expert 2", "expert", group="sociology"),
     ]
+    question = {
+        "name": "target",
+        "text": "Whom?",
+        "kind": "multiple",
+        "options": ["A", "B"],
+        "when": "xenophobic",
+    }
+    add_questions(study=study, by=admin, questions=[question])
+    for member in (admin, *experts):
+        member.study.refresh_from_db()
     create_batches(by=admin, plan=Plan(experts=experts, posts=12, calibration=True), seed=0)
-    for expert, answers in zip(experts, ["xxxnnnnns", "xxnnnnxun"], strict=True):
+    for expert, letters in zip(experts, ["xxxnnnnns", "xxnnnnxun"], strict=True):
         post_ids = expert.assignments.order_by("post").values_list("post", flat=True)
-        for post_id, letter in zip(post_ids, answers, strict=False):
+        for post_id, letter in zip(post_ids, letters, strict=False):
             value = {"x": "xenophobic", "n": "non-xenophobic", "u": "unsure", "s": "skip"}[letter]
             details = {"seconds": 4.25, "note": "Made up: «é» 🙂", "marks": [[0, 3]]}
-            save_label(expert=expert, post_id=post_id, value=value, key=uuid4(), **details)
+            answers = {"target": ["A", "B"][: 1 + post_id % 2]} if letter == "x" else {}
+            save_label(expert=expert, post_id=post_id, value=value, key=uuid4(), answers=answers, **details)
     post = Post.objects.of(study).filter(status=Status.DISPUTED).earliest("id")
     add_comment(author=admin, post=post, text="A made-up comment.")
-    decide(reviewer=admin, post_id=post.id, value="xenophobic", revision=post.revision, reason="Made up.")
+    verdict = {"value": "xenophobic", "answers": {"target": ["B"]}, "reason": "Made up."}
+    decide(reviewer=admin, post_id=post.id, revision=post.revision, **verdict)
 
 
 def model_file():
@@ -60,6 +84,11 @@ def contents():
             [label.post_id, label.rater.name, label.value, label.note, label.marks, str(label.created_at)]
             for label in labels
         ],
+        "details": list(Post.objects.of(study).order_by("id").values_list("context", "fields", "answers")),
+        "answers": [label.answers for label in labels],
+        "draws": list(
+            Draw.objects.order_by("round", "post").values_list("round__number", "post", "rule", "probability")
+        ),
         "decisions": list(study.members.get(name="Admin").decisions.values_list("post", "value", "reason")),
         "alpha": round(agreement_of(study).alpha, 6),
         "suggestions": [opinion.label for opinion in opinions],

@@ -26,7 +26,7 @@ def assert_whole(site, frozen):
     found, expected = call(site, "contents"), json.loads(frozen["expected.json"])
     # A later release may fill tables of its own.
     assert found.pop("rows").items() >= expected.pop("rows").items()
-    assert found == expected
+    assert {name: found[name] for name in expected} == expected
     assert call(site, "broken_pages") == []
 
 
@@ -45,6 +45,18 @@ def test_the_backup_restores_whole(frozen, database, tmp_path, request):
     (tmp_path / "backup.zip").write_bytes(frozen["backup.zip"])
     site.run("restore", tmp_path / "backup.zip")
     assert_whole(site, frozen)
+
+
+def test_the_archive_opens_whole(frozen, tmp_path):
+    if "archive.zip" not in frozen:
+        pytest.skip("This release made no archives")
+    site = Site(tmp_path)
+    (tmp_path / "archive.zip").write_bytes(frozen["archive.zip"])
+    site.run("open-archive", tmp_path / "archive.zip")
+    found, expected = call(site, "contents"), json.loads(frozen["expected.json"])
+    # An archive leaves the site's own tables behind.
+    del expected["rows"]
+    assert {name: found[name] for name in expected} == expected
 
 
 def test_the_model_file_opens_with_every_pattern(frozen):
