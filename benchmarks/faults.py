@@ -25,8 +25,11 @@ DURATIONS = {"labelling": 0.5, "import": 0.7, "training": 3.0, "export": 0.15}
 
 def exercise(drill: Drill, strikes: int) -> Counter[str]:
     rng = Random(0)
+    # The embedded worker runs only for a job.
+    impossible = [] if drill.postgres else [("worker", "labelling"), ("worker", "export")]
+    pairs = [pair for pair in product(drill.faults, ACTIVITIES) if pair not in impossible]
     with drill.running(posts=20_000):
-        for fault, activity in islice(cycle(product(drill.faults, ACTIVITIES)), strikes):
+        for fault, activity in islice(cycle(pairs), strikes):
             click.echo(f"{fault} during {activity}", err=True)
             drill.strike(fault, activity, rng.uniform(0, DURATIONS[activity]))
     return drill.outcomes
