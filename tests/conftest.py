@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import tempfile
 from datetime import timedelta
 
@@ -30,8 +29,6 @@ def pytest_configure(config):
     for name in ("DATABASE_URL", "REDIS_URL", "XENOWEB_URL"):
         os.environ.pop(name, None)
     os.environ.update(XENOWEB_HOME=home, DJANGO_SETTINGS_MODULE="xenoweb.settings")
-    # A shell's background job ignores Ctrl+C, and the servers that tests start would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Playwright keeps an event loop running in the thread that the tests query from.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

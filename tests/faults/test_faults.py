@@ -53,7 +53,10 @@ def test_fifty_people_label_during_an_import_and_a_retrain(any_site):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_stopping_leaves_no_process_behind(embedded_site, stop):
+    # A background job or nohup ignores a signal, and the site would inherit that.
+    handler = signal.signal(stop, signal.SIG_DFL)
     embedded_site.start()
+    signal.signal(stop, handler)
     [lead] = enrol(embedded_site, "Study")
     lead.start_import(10)
     web = psutil.Process(embedded_site.processes["web"].pid)
