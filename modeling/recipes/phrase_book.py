@@ -30,6 +30,7 @@ from modeling.recipes.phrases import (
     common_phrases,
     commonest_wordings,
     contains_any,
+    fragments,
     phrase_table,
 )
 from modeling.recipes.settings import Settings
@@ -37,7 +38,7 @@ from modeling.recipes.shipped import Sentences
 from modeling.recipes.typed import Typed
 from modeling.recipes.vocabulary import PRESENT, banned_families, family
 
-LONGEST_PHRASE = 3
+LONGEST_PHRASE = 4
 
 
 class PhraseBook:
@@ -53,7 +54,7 @@ class PhraseBook:
 
         common = common_phrases(material.posts, LONGEST_PHRASE, MIN_LABELLED)
         whole = [phrase for phrase in common if self._is_whole(phrase, material.languages)]
-        whole = sorted(set(whole) - chance_runs(whole, *self._written))
+        whole = sorted(set(whole) - chance_runs(whole, *self._written) - fragments(whole, *self._written))
         self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
         rows = [*material.posts, *material.unlabelled, *shipped.features]
         self._table = sparse.csc_array(phrase_table(rows, self.phrases), dtype=np.float32)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import compress, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ Phrase = tuple[str, ...]
 # Stands between posts, so that no phrase runs from one into the next. No lemma is empty.
 _GAP = ""
 _LONGEST_INITIALS = 4
+_NEARLY_ALWAYS = 0.8
 
 
 class Occurrences(NamedTuple):
@@ -102,6 +103,32 @@ def chance_runs(
     for phrase, written in _as_written([one for one in phrases if len(one) > 1], posts, texts):
         balance[phrase] += 1 if _is_plain(written) or _is_hashtag(written) else -1
     return {phrase for phrase, count in balance.items() if count < 0}
+
+
+def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[Phrase]:
+    """Those that nearly always run on into a main word, on one side: “make China” of “make China pay”."""
+    phrases = [one for one in phrases if len(one) > 1]
+    found = find_phrases(posts, phrases)
+    joins = [_joins(post, text) for post, text in zip(posts, texts, strict=True)]
+    runs_on = np.zeros((len(phrases), 2))
+    for row, first, number in np.column_stack(found).tolist():
+        backwards, forwards = joins[row]
+        runs_on[number] += first in backwards, first + len(phrases[number]) - 1 in forwards
+    is_fragment = runs_on.max(axis=1) > _NEARLY_ALWAYS * np.bincount(found.phrases, minlength=len(phrases))
+    return set(compress(phrases, is_fragment))
+
+
+def _joins(post: PostFeatures, text: str) -> tuple[set[int], set[int]]:
+    """The places of the words that are written together with a main word before them, and with one after."""
+    main = set(post.cleaned.split())
+    # The words of a hashtag share its span.
+    together = [
+        place
+        for place, (one, other) in enumerate(pairwise(post.spans))
+        if one == other or (text[one[1] : other[0]] == " " and "#" not in (text[one[0]], text[other[0]]))
+    ]
+    backwards = {place + 1 for place in together if post.lemmas[place] in main}
+    return backwards, {place for place in together if post.lemmas[place + 1] in main}
 
 
 def _as_written(

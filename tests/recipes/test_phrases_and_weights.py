@@ -9,7 +9,7 @@ from modeling.features import extract
 from modeling.recipes.calibration import best_log_odds
 from modeling.recipes.candidates import Candidate, Evidence
 from modeling.recipes.lasso import MAX_PATTERNS, select, without_twins
-from modeling.recipes.phrases import chance_runs, common_phrases, commonest_wordings, find_phrases
+from modeling.recipes.phrases import chance_runs, common_phrases, commonest_wordings, find_phrases, fragments
 
 posts_of_letters = st.lists(
     st.lists(st.sampled_from("abc"), max_size=8).map(lambda words: SimpleNamespace(lemmas=tuple(words))),
@@ -83,3 +83,14 @@ def test_words_that_only_happen_to_follow_each_other_are_no_phrase():
     texts = ["Stop the #Virus #ChinaLied", "This virus. China is far", "The virus spreads", "#ChinaLied"]
     phrases = [("virus", "china"), ("china", "lie"), ("virus", "spread"), ("virus",)]
     assert chance_runs(phrases, extract(texts, "english"), texts) == {("virus", "china")}
+
+
+def test_a_piece_of_a_longer_saying_is_no_phrase():
+    texts = ["They promised jobs never came", "#PromisedJobsNeverCame", "So: promised jobs never came #Shame"]
+    texts += ["Go home now", "Go home, strangers", "#GoHome #Strangers"]
+    saying = ("promise", "job", "never", "come")
+    phrases = [saying, saying[:1], saying[1:], ("go", "home")]
+    assert fragments(phrases, extract(texts, "english"), texts) == {saying[1:]}
+    texts = ["Make landlords pay", "#MakeLandlordsPay", "We will make landlords pay."]
+    phrases = [("make", "landlord"), ("make", "landlord", "pay")]
+    assert fragments(phrases, extract(texts, "english"), texts) == {("make", "landlord")}

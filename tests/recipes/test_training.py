@@ -112,7 +112,9 @@ def test_five_posts_of_each_class_are_enough(small_study, recipe):
     assert training.model.patterns
 
 
-@pytest.mark.parametrize("rows", [range(55, 180), range(65)], ids=["few xenophobic", "few others"])
+@pytest.mark.parametrize(
+    "rows", [[*range(41, 60, 4), *range(60, 180)], range(65)], ids=["few xenophobic", "few others"]
+)
 def test_a_rare_class_is_still_found(small_study, rows):
     model = small_study.take(list(rows)).fit()
     labels = [one.label for one in model.predict_texts([small_study.texts[50], small_study.texts[70]])]
