@@ -46,7 +46,7 @@ def member_of(user: User, study_id: int, roles: Sequence[Role]) -> Member:
     """The user's membership, if it has one of the roles. Outsiders do not learn that the study exists."""
     try:
         member = Member.objects.select_related("study").get(study=study_id, user=user, removed_at=None)
-    except (Member.DoesNotExist, OverflowError):
+    except Member.DoesNotExist, OverflowError:
         if not user.is_superuser:
             raise Http404 from None
         # Studies made by command have no members yet, so a site admin joins by opening one.

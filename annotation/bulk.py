@@ -3,11 +3,10 @@
 import time
 from collections.abc import Iterable, Sequence
 from itertools import chain, groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
 
-T = TypeVar("T")
 ROWS_IN_A_STATEMENT = 200
 
 
@@ -42,7 +41,7 @@ def refresh_statistics(*tables: type[models.Model]) -> None:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(names)}")
 
 
-def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
+def chunks[T](items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 

@@ -19,7 +19,7 @@ class Labelled:
     features: list[PostFeatures]
     y: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Labelled":
+    def take(self, rows: np.ndarray) -> Labelled:
         return Labelled([self.texts[row] for row in rows], [self.features[row] for row in rows], self.y[rows])
 
     def fit(self, settings: Settings, unlabelled: Sequence[PostFeatures] = ()) -> Model:

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import sqrt
 from statistics import NormalDist
-from typing import TypeVar
 
 from annotation.agreement.groups import Patterns
 from annotation.agreement.options import options_in
 from annotation.agreement.statistics import rate_interval
 from annotation.models import Member
-
-Owner = TypeVar("Owner", bound=Hashable)
 
 MOST_LISTED = 200
 MOST_COMPARED_GROUPS = 12
@@ -112,7 +109,7 @@ def gap_between(groups: tuple[str, str], posts: Counter[tuple[tuple[str, ...], .
     return Gap(option, higher, lower, (high, low), posts.total(), (high - low) / error if error else 0)
 
 
-def gathered(
+def gathered[Owner: Hashable](
     pattern: tuple[tuple[int, str], ...], owner_of: Callable[[int], Owner]
 ) -> dict[Owner, list[str]]:
     ratings = defaultdict(list)

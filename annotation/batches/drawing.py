@@ -35,7 +35,7 @@ class Pool:
     def candidates(self) -> Array:
         return np.flatnonzero(self.occurrences)
 
-    def without(self, posts: Array) -> "Pool":
+    def without(self, posts: Array) -> Pool:
         return replace(self, free=self.free & ~np.isin(self.originals, self.originals[posts]))
 
 

@@ -36,7 +36,7 @@ class Frame:
         return zlib.compress(planes.tobytes())
 
     @classmethod
-    def unpacked(cls, codes: bytes, first_id: int, rates: Sequence[float], ids: Array) -> "Frame":
+    def unpacked(cls, codes: bytes, first_id: int, rates: Sequence[float], ids: Array) -> Frame:
         """For the posts that the study has today."""
         planes = np.frombuffer(zlib.decompress(codes), np.uint8).reshape(2, -1)
         start, stop = np.searchsorted(ids, [first_id, first_id + planes.shape[1]])

@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from annotation.codebook.book import Codebook, Disputes, Kind, Option, Question, plain
 from annotation.errors import Refused
 
 Definition = dict[str, Any]
-Entry = TypeVar("Entry", Question, Option)
 
 MAX_QUESTIONS = 30
 MAX_OPTIONS = 100
@@ -95,7 +94,7 @@ def revised(old: Codebook, definition: Any) -> Codebook:
     return codebook
 
 
-def revised_question(entry: "Fields", earlier: Sequence[Question], new_ids: Iterator[int]) -> Question:
+def revised_question(entry: Fields, earlier: Sequence[Question], new_ids: Iterator[int]) -> Question:
     name = entry.name()
     entry.place = f"The question “{name}”"
     if len(earlier) > 1:
@@ -124,7 +123,7 @@ def revised_question(entry: "Fields", earlier: Sequence[Question], new_ids: Iter
     return question
 
 
-def revised_options(question: "Fields", old: Sequence[Option]) -> tuple[Option, ...]:
+def revised_options(question: Fields, old: Sequence[Option]) -> tuple[Option, ...]:
     entries = [
         Fields(
             entry if isinstance(entry, dict) else {"name": entry},
@@ -154,7 +153,9 @@ def revised_options(question: "Fields", old: Sequence[Option]) -> tuple[Option, 
     )
 
 
-def continued(entries: Sequence["Fields"], old: Sequence[Entry]) -> list[list[Entry]]:
+def continued[Entry: (Question, Option)](
+    entries: Sequence[Fields], old: Sequence[Entry]
+) -> list[list[Entry]]:
     """For each new entry, the old ones whose answers become its own."""
     heirs: dict[str, int] = {}
     names = Counter(plain(entry.name()) for entry in entries)
@@ -172,12 +173,14 @@ def continued(entries: Sequence["Fields"], old: Sequence[Entry]) -> list[list[En
     return found
 
 
-def former_names(entry: "Fields", earlier: Sequence[Question | Option]) -> tuple[str, ...]:
+def former_names(entry: Fields, earlier: Sequence[Question | Option]) -> tuple[str, ...]:
     names = [name for one in earlier for name in (*one.was, one.name)]
     return tuple(dict.fromkeys([*names, *entry.texts("was", MAX_OPTIONS * MAX_WITH_RETIRED)]))
 
 
-def with_the_rest(new: list[Entry], old: Sequence[Entry], kept_ids: set[int]) -> tuple[Entry, ...]:
+def with_the_rest[Entry: (Question, Option)](
+    new: list[Entry], old: Sequence[Entry], kept_ids: set[int]
+) -> tuple[Entry, ...]:
     """The old ones that were left out are retired in their place, which matters on a scale."""
     for place, entry in enumerate(old):
         if entry.id not in kept_ids:
@@ -189,7 +192,9 @@ def with_the_rest(new: list[Entry], old: Sequence[Entry], kept_ids: set[int]) ->
     )
 
 
-def check_number(place: str, things: str, entries: Sequence[Entry], most: int) -> None:
+def check_number[Entry: (Question, Option)](
+    place: str, things: str, entries: Sequence[Entry], most: int
+) -> None:
     if (in_use := sum(not entry.retired for entry in entries)) > most:
         raise Refused(f"{place} has {in_use:,} {things}, and can have at most {most}.")
     if len(entries) > most * MAX_WITH_RETIRED:

@@ -35,7 +35,7 @@ class MastodonClient:
             ids = [str(status["id"]) for status in statuses]
         except mastodon.MastodonError as error:
             raise self.explain(error) from None
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             raise self.not_mastodon() from None
         # A short page is not the last one: servers drop hidden posts after counting.
         return Page(records, ids[0], ids[-1]) if ids else Page([], "", "")

@@ -25,7 +25,7 @@ class PostCounts:
     disputed: int
     duplicates: int
     # Of all the posts. The share among the labelled ones says little, once a model has picked some.
-    estimate: "Estimate"
+    estimate: Estimate
 
     @property
     def labelled(self) -> int:

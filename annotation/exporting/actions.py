@@ -40,7 +40,7 @@ class Download:
     blocks: Iterator[bytes]
 
     @classmethod
-    def started(cls, name: str, content_type: str, blocks: Iterator[bytes]) -> "Download":
+    def started(cls, name: str, content_type: str, blocks: Iterator[bytes]) -> Download:
         """Whatever can be refused up front is refused here, before a byte is sent."""
         first = next(blocks, b"")
 

@@ -181,5 +181,5 @@ def history_in(cells: Row) -> tuple[list[Any], dict[str, Row], Row]:
         history = orjson.loads(cells[HISTORY])
         current = {rater: dict(parts) for rater, parts in history["current"].items()}
         return list(history["earlier"]), current, dict(history["review"] or {})
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except ValueError, TypeError, KeyError, AttributeError:
         raise Refused(f"the column “{HISTORY}” has been edited. Empty that cell, or export again.") from None

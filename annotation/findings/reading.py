@@ -90,7 +90,7 @@ def reading_of(evidence: Evidence, weights: Array, period: str, with_examples: b
         for name in sorted(marks, key=lambda name: (-weights[posts][marks[name]].sum(), name))[:MOST_SHOWN]:
             overall, *by_span = (
                 proportion_among(marks[name][rows], weights[posts][rows], ids[rows])
-                for rows in (slice(None), *(spans == span for span in range(len(names))))
+                for rows in (np.full(len(spans), True), *(spans == span for span in range(len(names))))
             )
             if overall:
                 examples = examples_among(found[name], scores) if with_examples else []
@@ -127,8 +127,8 @@ def spans_of(evidence: Evidence, posts: Array, period: str) -> tuple[list[str], 
     grouping = evidence.census.grouping(period)
     dated = evidence.census.days[posts] > 0
     periods, counts = np.unique(grouping.groups[posts][dated], return_counts=True)
-    wanted = min(MOST_SPANS, counts.sum() // POSTS_IN_A_SPAN)
-    middles = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
+    wanted = min(MOST_SPANS, int(counts.sum()) // POSTS_IN_A_SPAN)
+    middles = (np.cumsum(counts) - counts / 2) / max(int(counts.sum()), 1)
     _, span_of_period = np.unique((middles * wanted).astype(int), return_inverse=True)
     spans = np.full(len(grouping.names), -1)
     spans[periods] = span_of_period

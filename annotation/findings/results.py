@@ -71,7 +71,7 @@ class Findings:
         self.chosen = self.census.passing(asked.post_filter)
         self.subject = wording.Subject(asked.question, asked.option, asked.post_filter.describe(self.study))
 
-    def with_defaults(self) -> "Findings":
+    def with_defaults(self) -> Findings:
         """What the page shows unasked: time, a field, and the first question."""
         asked, days = self.asked, self.census.days[self.chosen]
         if not asked.period and days.any():

@@ -156,7 +156,7 @@ class Survey:
         chances = sample.probabilities[done]
         rows = self.rows_of(sample, done, in_pool, say, 1 / (chances * finished), 1 - chances * reach)
         stand_ins = self.stand_ins(so_far, held, in_pool, say)
-        return Part(sample.number, done.sum(), frame.levels, say * (in_pool | held), rows, stand_ins)
+        return Part(sample.number, int(done.sum()), frame.levels, say * (in_pool | held), rows, stand_ins)
 
     def stand_ins(self, so_far: Sequence[Sample], held: Array, in_pool: Array, say: Array) -> list[Rows]:
         """The finished part of a round is a random part of it, so it stands for the posts that it holds."""

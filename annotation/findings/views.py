@@ -54,7 +54,7 @@ def findings_page(request: HttpRequest, member: Member) -> HttpResponse:
     return page(request, member, "findings/findings.html", **context)
 
 
-def download(member: Member, findings: "Findings", name: str, with_text: bool) -> HttpResponse:
+def download(member: Member, findings: Findings, name: str, with_text: bool) -> HttpResponse:
     """`name` is "report.html", or a figure's key with ".svg" or ".csv"."""
     from annotation.findings.figures import figures_of
     from annotation.findings.report import report_of

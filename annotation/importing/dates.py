@@ -36,7 +36,7 @@ class Dates:
         try:
             moment = self.parse(text)
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        except (ValueError, ArithmeticError, Warning):
+        except ValueError, ArithmeticError, Warning:
             raise Refused(
                 f'the date "{shortened(text)}" cannot be read. Write it like 2021-06-27 10:00, '
                 "or choose no date column (--date-column none)."

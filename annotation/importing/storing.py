@@ -156,7 +156,7 @@ class Storing:
             "study": [self.study.id] * len(new),
             "key": list(new),
             "text": texts,
-            "fingerprint": list(map(fingerprint, texts, contexts)),
+            "fingerprint": list(map(fingerprint, texts, contexts, strict=True)),
             "split_key": list(map(split_key, texts)),
             "folded_text": list(map(folded_text, texts)),
             "status": [status for status, _ in states],

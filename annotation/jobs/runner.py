@@ -74,7 +74,7 @@ def perform(job: Job) -> None:
         pass
     except Refused as refusal:
         queue.fail(held(job), str(refusal))
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         held(job).update(state=Job.State.QUEUED)
         raise
     except (OperationalError, OSError) as error:

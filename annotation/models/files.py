@@ -12,7 +12,7 @@ CHUNK_BYTES = 4 * 1024 * 1024
 
 
 class StoredFileManager(models.Manager["StoredFile"]):
-    def from_stream(self, stream: IO[bytes], *, name: str) -> "StoredFile":
+    def from_stream(self, stream: IO[bytes], *, name: str) -> StoredFile:
         stored = self.create(name=name[-255:])
         try:
             stored.append(stream)

@@ -36,11 +36,11 @@ class Judgement(models.Model):
 
 
 class LabelManager(models.Manager["Label"]):
-    def of(self, study: Study) -> models.QuerySet["Label"]:
+    def of(self, study: Study) -> models.QuerySet[Label]:
         """The study's labels, without those of an import that is still running."""
         return self.filter(study=study, post__lte=study.last_post_id)
 
-    def current(self, study: Study) -> models.QuerySet["Label"]:
+    def current(self, study: Study) -> models.QuerySet[Label]:
         """Each rater's latest row for each post."""
         later = self.filter(post=models.OuterRef("post"), rater=models.OuterRef("rater"))
         return self.of(study).filter(~models.Exists(later.filter(id__gt=models.OuterRef("id"))))

@@ -25,11 +25,11 @@ class Status(models.TextChoices):
 
 
 class PostManager(models.Manager["Post"]):
-    def of(self, study: Study) -> models.QuerySet["Post"]:
+    def of(self, study: Study) -> models.QuerySet[Post]:
         """The study's posts, without those of an import that is still running. Always start here."""
         return self.filter(study=study, id__lte=study.last_post_id)
 
-    def for_training(self, study: Study) -> models.QuerySet["Post"]:
+    def for_training(self, study: Study) -> models.QuerySet[Post]:
         # Provisional posts count, or a review backlog would thin out the xenophobic class.
         return self.of(study).filter(status__in=[Status.FINAL, Status.PROVISIONAL], erased=False)
 

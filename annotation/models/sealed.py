@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
 
-def cipher() -> "Fernet":
+def cipher() -> Fernet:
     # Few sites hold a token, and the library would add 7 MB to every process.
     from cryptography.fernet import Fernet
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class StudyManager(models.Manager["Study"]):
-    def named(self, name: str) -> models.QuerySet["Study"]:
+    def named(self, name: str) -> models.QuerySet[Study]:
         return self.filter(name__iexact=name.strip())
 
 

@@ -31,7 +31,7 @@ class SuggestionPattern(models.Model):
 
 
 class SuggestionManager(models.Manager["Suggestion"]):
-    def of(self, study: Study) -> models.QuerySet["Suggestion"]:
+    def of(self, study: Study) -> models.QuerySet[Suggestion]:
         """The active model's suggestions."""
         return self.filter(study=study, version=study.model_version)
 

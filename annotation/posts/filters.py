@@ -119,7 +119,7 @@ class PostFilter:
         return options | {name: options[name].isoformat() for name in options.keys() & {"since", "until"}}
 
     @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> "PostFilter":
+    def from_options(cls, options: Mapping[str, Any]) -> PostFilter:
         """The inverse of `as_options`, for one that was stored."""
         parts = {name: value for name, value in options.items() if not name.startswith(FIELD_PREFIX)}
         parts |= {name: date.fromisoformat(str(parts[name])) for name in parts.keys() & {"since", "until"}}

@@ -36,5 +36,5 @@ class Options:
         return vars(self) | {"posts": self.posts.as_options()}
 
     @classmethod
-    def from_params(cls, params: dict[str, Any]) -> "Options":
+    def from_params(cls, params: dict[str, Any]) -> Options:
         return replace(cls(**params), posts=PostFilter.from_options(params.get("posts", {})))

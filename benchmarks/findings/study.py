@@ -19,16 +19,16 @@ class Corpus:
     units: Array
 
     @classmethod
-    def of(cls, truth: Array, scores: Array) -> "Corpus":
+    def of(cls, truth: Array, scores: Array) -> Corpus:
         return cls(truth.astype(float), scores, np.arange(len(truth)))
 
-    def with_copies(self, rng: np.random.Generator) -> "Corpus":
+    def with_copies(self, rng: np.random.Generator) -> Corpus:
         """Most posts occur once and a few hundreds of times, the xenophobic ones a little more often."""
         times = np.minimum(rng.zipf(np.where(self.truth, 2.3, 2.6)), 500)
         starts = np.cumsum(times) - times
         return Corpus(*(np.repeat(values, times) for values in (self.truth, self.scores, starts)))
 
-    def with_scores(self, scores: Array) -> "Corpus":
+    def with_scores(self, scores: Array) -> Corpus:
         return replace(self, scores=scores)
 
 

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 
-T = TypeVar("T")
 Json = dict[str, Any]
 
 PATIENCE_SECONDS = 300
@@ -41,7 +40,7 @@ class Client(requests.Session):
             raise RuntimeError(f"The form at {path} was refused.")
 
 
-def wait_for(answer: Callable[[], T | None], pause: float = 0.05) -> T:
+def wait_for[T](answer: Callable[[], T | None], pause: float = 0.05) -> T:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := answer()):
         if time.monotonic() > deadline:

@@ -19,13 +19,13 @@ class Entries(NamedTuple):
     values: np.ndarray
 
     @classmethod
-    def of(cls, table: sparse.csc_array) -> "Entries":
+    def of(cls, table: sparse.csc_array) -> Entries:
         features = np.repeat(np.arange(table.shape[1], dtype=np.int32), np.diff(table.indptr))
         order = np.lexsort((-table.data, features))
         entries = cls(table.indices[order].astype(np.intp), features[order], table.data[order])
         return entries.where(entries.values > 0)
 
-    def where(self, mask: np.ndarray) -> "Entries":
+    def where(self, mask: np.ndarray) -> Entries:
         kept = np.flatnonzero(mask)
         return Entries(self.rows.take(kept), self.features.take(kept), self.values.take(kept))
 

@@ -25,7 +25,7 @@ METRICS = {
 }
 
 MIN_POSTS_PER_CLASS = 10
-NO_WORD2VEC = "The word2vec combinations need gensim, which is installed only with Python 3.13 or earlier."
+NO_WORD2VEC = "The word2vec combinations need gensim, which has no release for this Python yet."
 
 
 class Cell(NamedTuple):

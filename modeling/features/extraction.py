@@ -68,7 +68,7 @@ def _extract_chunk(posts: list[str], reader: str) -> list[PostFeatures]:
         ]
 
 
-def _words(texts: list["PlainText"], reader: str) -> Iterable["Words"]:
+def _words(texts: list[PlainText], reader: str) -> Iterable[Words]:
     if reader == PAPER:
         from modeling.features.syntax import analyse
 
@@ -79,7 +79,7 @@ def _words(texts: list["PlainText"], reader: str) -> Iterable["Words"]:
 
 
 def _features(
-    post: str, language: str, text: "PlainText", words: "Words", reading: "Reading", reader: str
+    post: str, language: str, text: PlainText, words: Words, reading: Reading, reader: str
 ) -> PostFeatures:
     counts = {"ALPHAS": len(words.content), "HASHTAGS": text.hashtags, "URLs": text.has_link} | words.counts
     return PostFeatures(

@@ -53,7 +53,7 @@ class PostFeatures:
         )
 
     @classmethod
-    def from_bytes(cls, data: bytes | memoryview) -> "PostFeatures":
+    def from_bytes(cls, data: bytes | memoryview) -> PostFeatures:
         data = bytes(data)
         if data[0] != FORMAT_VERSION:
             raise ValueError(

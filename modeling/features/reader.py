@@ -63,7 +63,7 @@ class Reader:
 
         scores = dict(zip(self._scores, np.mean(chances, axis=0).tolist(), strict=True))
         if count > 1:
-            worst = dict(zip(self._scores, np.max(chances, axis=0).tolist(), strict=True))
+            worst = dict(zip(self._scores, np.array(chances).max(axis=0).tolist(), strict=True))
             scores |= {name: worst[name] for name in _FROM_THE_WORST_WINDOW}
         scores["neither"] = 1 - max(scores["abusive"], scores["hate-speech"])
         scores["score tag"] = bisect(_SCORE_TAG_CUTS, scores["positive"] - scores["negative"]) - 2.0

@@ -169,12 +169,7 @@ def _from_spacy_release(name: str, target: Path) -> None:
     packed = b"".join(_download(f"{SPACY_RELEASES}/{release}/{release}.tar.gz"))
     # Unlike tarfile, gzip checks the checksum at the end of the file.
     with tarfile.open(fileobj=io.BytesIO(gzip.decompress(packed))) as archive:
-        # Python 3.11.2 has no `filter`, which would do this.
-        for member in archive:
-            path = (target / member.name).resolve()
-            if member.isfile() and path.is_relative_to(target.resolve()):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(archive.extractfile(member).read())  # type: ignore[union-attr]
+        archive.extractall(target, filter="data")
 
 
 def _from_conda_forge(name: str, target: Path) -> None:

@@ -25,10 +25,10 @@ class Item(NamedTuple):
     def is_numeric(self) -> bool:
         return self.operator in ("<=", ">")
 
-    def opposite(self) -> "Item":
+    def opposite(self) -> Item:
         return Item(self.feature, OPPOSITES[self.operator], self.value)
 
-    def implies(self, other: "Item") -> bool:
+    def implies(self, other: Item) -> bool:
         """Whether every row that passes this test passes the other one too."""
         if self.feature != other.feature:
             return False

@@ -53,7 +53,7 @@ class Evidence:
     is_post: np.ndarray  # any of the study's posts
     is_sentence: np.ndarray  # a counterexample
 
-    def count(self, matches: sparse.csc_array | np.ndarray, among: np.ndarray) -> "Counts":
+    def count(self, matches: sparse.csc_array | np.ndarray, among: np.ndarray) -> Counts:
         """`matches` is rows × patterns."""
         return Counts(
             posts=matches.T @ among.astype(np.float32),

@@ -112,10 +112,11 @@ class CompactRecipe:
             targets[first_unlabelled:first_sentence] = expit(SHARPNESS * odds)
 
         weights = is_post.astype(float)
-        total = np.sqrt(is_post.sum() * max(is_post.sum(), SMALL_STUDY))
+        posts = int(is_post.sum())
+        total = np.sqrt(posts * max(posts, SMALL_STUDY))
         for label, share in enumerate(COUNTEREXAMPLE_SHARES):
             members = is_sentence & (targets == label)
-            weights[members] = share * total / max(members.sum(), 1)
+            weights[members] = share * total / max(int(members.sum()), 1)
         return Evidence(targets, weights, is_labelled, is_post, is_sentence), chances
 
     def _test(self, fitted: FittedThemes, theme_scores: np.ndarray) -> dict[Item, np.ndarray]:

@@ -39,7 +39,7 @@ class Themes:
             return np.empty((len(posts), len(self.names)))
         return self.chances(with_intercept(posts) @ self.weights.T, Limits.of(posts))
 
-    def chances(self, odds: np.ndarray, limits: "Limits") -> np.ndarray:
+    def chances(self, odds: np.ndarray, limits: Limits) -> np.ndarray:
         return np.column_stack(
             [limits.apply(*theme) for theme in zip(self.names, expit(odds).T, strict=True)]
         )

@@ -104,7 +104,7 @@ def judge_rows(part: Job) -> dict[str, Any]:
     return {}
 
 
-def opinion(model: "Model", prediction: "Prediction") -> list[Any]:
+def opinion(model: Model, prediction: Prediction) -> list[Any]:
     if prediction.score is None:
         return [None, None, reason_in_words(prediction.reason)]
     voters = [model.patterns[number] for number in prediction.patterns[:MAX_REASONS]]

@@ -60,7 +60,7 @@ class Lesson:
 
 class Examples(NamedTuple):
     post_ids: list[int]
-    features: list["PostFeatures"]
+    features: list[PostFeatures]
     y: list[int]
 
     def keywords(self) -> list[str]:

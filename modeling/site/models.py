@@ -30,7 +30,7 @@ class StoredFeatures(models.Model):
 
 
 class SetupManager(models.Manager["Setup"]):
-    def of(self, study: Study) -> "Setup":
+    def of(self, study: Study) -> Setup:
         """The study's setup, which is saved only once something in it changes."""
         return self.filter(study=study).first() or Setup(study=study)
 
@@ -94,11 +94,11 @@ class HeldOut(NamedTuple):
 
 
 class VersionManager(models.Manager["Version"]):
-    def of(self, study: Study) -> models.QuerySet["Version"]:
+    def of(self, study: Study) -> models.QuerySet[Version]:
         """The study's versions, newest first. Their large fields load on first use."""
         return self.filter(study=study).defer(*LARGE_FIELDS).order_by("-number")
 
-    def active(self, study: Study) -> "Version | None":
+    def active(self, study: Study) -> Version | None:
         return self.of(study).filter(number=study.model_version).first()
 
 
@@ -189,7 +189,7 @@ class VersionPattern(models.Model):
 
 
 class ExperimentManager(models.Manager["Experiment"]):
-    def finished(self, study: Study) -> models.QuerySet["Experiment"]:
+    def finished(self, study: Study) -> models.QuerySet[Experiment]:
         return self.filter(study=study, finished_at__isnull=False).defer("labels", "figures").order_by("-id")
 
 

@@ -54,7 +54,7 @@ def try_text(*, by: Member, text: str) -> Explanation:
     return explain(text, suggestion, suggestion_patterns(version, number__in=told["patterns"]))
 
 
-def predicted_lines(version: Version, records: Iterable["Record"]) -> Iterator[dict[str, Any]]:
+def predicted_lines(version: Version, records: Iterable[Record]) -> Iterator[dict[str, Any]]:
     """One line for each record, in order."""
     model = load_model(version)
     remaining = iter(records)
@@ -65,7 +65,7 @@ def predicted_lines(version: Version, records: Iterable["Record"]) -> Iterator[d
                 yield {"id": record.source_id, **predicted_line(model, prediction)}
 
 
-def predicted_line(model: "Model", prediction: "Prediction") -> dict[str, Any]:
+def predicted_line(model: Model, prediction: Prediction) -> dict[str, Any]:
     voters = [model.patterns[number] for number in prediction.patterns]
     line = {
         "label": prediction.label,

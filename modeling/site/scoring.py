@@ -37,7 +37,7 @@ def score_part(part: Job) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=2)
-def scorer_of(version: Version, occasion: object) -> "Scorer":
+def scorer_of(version: Version, occasion: object) -> Scorer:
     """Parts are short, so those of one occasion share what is slow to load."""
     return Scorer(version)
 

@@ -41,7 +41,7 @@ class Sidecar:
         """The fields of the model's `Prediction`."""
         return self.ask("predict", model_json, text)
 
-    def extract(self, texts: Sequence[str], reader: str) -> list["PostFeatures"]:
+    def extract(self, texts: Sequence[str], reader: str) -> list[PostFeatures]:
         return [
             features.PostFeatures.from_bytes(b64decode(data)) for data in self.ask("extract", texts, reader)
         ]

@@ -68,7 +68,7 @@ def compute_part(part: Job) -> dict[str, Any]:
 @language_models()
 def features_of(
     post_ids: Sequence[int], reader: str, extract: Extract | None = None
-) -> dict[int, "PostFeatures"]:
+) -> dict[int, PostFeatures]:
     """Features by post id, computing any that are not stored yet. Erased posts are left out."""
     version = current_feature_version(reader)
     found: dict[int, PostFeatures] = {}
@@ -84,12 +84,12 @@ def features_of(
     return found
 
 
-def stored(post_ids: Sequence[int], version: str) -> dict[int, "PostFeatures"]:
+def stored(post_ids: Sequence[int], version: str) -> dict[int, PostFeatures]:
     rows = StoredFeatures.objects.filter(post__in=post_ids, version=version).values_list("post", "data")
     return {post_id: features.PostFeatures.from_bytes(data) for post_id, data in rows}
 
 
-def store(computed: dict[int, "PostFeatures"], version: str) -> None:
+def store(computed: dict[int, PostFeatures], version: str) -> None:
     rows = [
         StoredFeatures(post_id=id_, version=version, data=post.to_bytes()) for id_, post in computed.items()
     ]

@@ -41,14 +41,14 @@ def check_features(version: Version) -> None:
         )
 
 
-def load_model(version: Version) -> "Model":
+def load_model(version: Version) -> Model:
     """The version's model, for use with features computed now."""
     check_features(version)
     return parsed_model(version.id, version.created_at)
 
 
 @lru_cache(maxsize=2)
-def parsed_model(version_id: int, created_at: datetime) -> "Model":
+def parsed_model(version_id: int, created_at: datetime) -> Model:
     """The date is part of the key because a restored backup may reuse an id."""
     from modeling.recipes import Model
 

@@ -65,8 +65,8 @@ def test_every_cell_learns_an_easy_study(cell):
 @pytest.mark.parametrize("representation", REPRESENTATIONS)
 def test_the_same_seed_gives_the_same_result(representation):
     posts, y = make_posts(45, telling=0.5)
-    if representation == "word2vec" and sys.version_info >= (3, 14):
-        pytest.skip("gensim has no wheels for this Python")
+    if representation == "word2vec":
+        pytest.importorskip("gensim", reason="Only the word2vec extra has gensim")
     first, again, other = (
         run_cell(posts, y, representation, "pbc4cip", "dob-scv", seed) for seed in (1, 1, 2)
     )

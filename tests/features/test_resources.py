@@ -83,7 +83,8 @@ def test_a_cut_or_damaged_download_is_not_cached(releases, damage):
 
 def test_an_archive_writes_nothing_outside_its_folder(releases, tmp_path):
     releases.body = release_archive("../../../climbed", str(tmp_path / "absolute"))
-    resources.pipeline_folder()
+    with pytest.raises(MissingResource, match="outside the destination"):
+        resources.pipeline_folder()
     assert [path.name for path in tmp_path.iterdir()] == ["xenoweb"]
 
 

@@ -1,4 +1,4 @@
-import sys
+from importlib.util import find_spec
 
 import pytest
 from django.urls import reverse
@@ -17,7 +17,7 @@ def test_each_cell_and_the_tree_search_is_a_part_of_its_own(trained):
     runner.run(job.id)
     while job.parts.filter(kind="features").exists():
         runner.run_next()
-    assert job.parts.count() == (21 if sys.version_info < (3, 14) else 16)
+    assert job.parts.count() == (21 if find_spec("gensim") else 16)
     assert request_experiment(study=trained, by=None, folds="dob-scv") == job
     with pytest.raises(Refused, match="other folds"):
         request_experiment(study=trained, by=None, folds="stratified")

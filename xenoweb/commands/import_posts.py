@@ -80,7 +80,7 @@ def command(file: Path, study_name: str, as_json: bool, **choices: Any) -> None:
         try:
             upload = upload_file(study=study, stream=stream, name=file.name, size=file.stat().st_size)
             summary = finish(start_import(upload=upload, options=options, by=None)).result or {}
-        except (Refused, KeyboardInterrupt):
+        except Refused, KeyboardInterrupt:
             if not existing:
                 delete_if_unused(study)
             raise

@@ -30,7 +30,7 @@ def json_values(file: TextIO, opening: str) -> Iterator[tuple[str, Any]]:
     opening = opening[len(file.read(skipped.end() if skipped else 0)) :]
     try:
         DECODER.decode(re.split("[\r\n]", opening, maxsplit=1)[0].rstrip(",; "))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return (("", value) for value in streamed(file, opening))
     return by_line(file)
 

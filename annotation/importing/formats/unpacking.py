@@ -8,13 +8,12 @@ import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
-
-from zstandard import ZstdDecompressor, ZstdError
 
 from annotation.errors import Refused
 from annotation.importing import limits
@@ -25,9 +24,7 @@ OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
     # Reddit's dumps need the largest window.
-    rb"\(\xb5/\xfd": lambda file: ZstdDecompressor(max_window_size=2**31).stream_reader(
-        file, read_across_frames=True, closefd=False
-    ),
+    rb"\(\xb5/\xfd": lambda file: zstd.open(file, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 DATA_SUFFIXES = {
     *(".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".js", ".parquet", ".sav", ".dta"),
@@ -40,7 +37,16 @@ X_ARCHIVE_LONG_POSTS = re.compile(r"(^|/)note-tweet(-part\d+)?\.js$")
 # academictwitteR keeps the tweets that data_N.json refers to in users_N.json.
 REFERRED_TWEETS = re.compile(r"(^|/)users_(\d*\.json)$")
 BESIDE_POSTS = re.compile(f"{X_ARCHIVE_LONG_POSTS.pattern}|{REFERRED_TWEETS.pattern}")
-DAMAGE = (EOFError, OSError, ValueError, zlib.error, lzma.LZMAError, BadZipFile, tarfile.TarError, ZstdError)
+DAMAGE = (
+    EOFError,
+    OSError,
+    ValueError,
+    zlib.error,
+    lzma.LZMAError,
+    BadZipFile,
+    tarfile.TarError,
+    zstd.ZstdError,
+)
 
 
 @contextmanager

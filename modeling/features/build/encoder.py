@@ -15,6 +15,9 @@ from modeling.features.readers import READERS
 
 _BATCH = 64
 _MOST_TOKENS = 128
+# On a processor that lacks it, bfloat16 is some sixty times slower than float32.
+HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16", "bf16"]))
+NUMBER_TYPE = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
 
 
 class Encoder:
@@ -48,7 +51,7 @@ class Encoder:
         """At unit length."""
         known = pickle.loads(self._saved.read_bytes()) if self._saved.exists() else {}
         if missing := sorted(set(texts) - set(known)):
-            model, tokens = self.model().bfloat16(), self.tokens(missing)
+            model, tokens = self.model().to(NUMBER_TYPE), self.tokens(missing)
             batches = equal_lengths(tokens, np.arange(len(tokens)), _BATCH)
             for rows in tqdm(batches, desc="Embedding", mininterval=20):
                 means = model(torch.tensor([tokens[row] for row in rows])).last_hidden_state.float().mean(1)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from modeling.features.build.encoder import Encoder, equal_lengths
+from modeling.features.build.encoder import HAS_BFLOAT16, Encoder, equal_lengths
 from modeling.features.build.lessons import Lessons
 from modeling.features.readers import ENGLISH, MULTILINGUAL
 
@@ -60,7 +60,7 @@ class Network(nn.Module):
         self.intercepts = nn.Parameter(torch.tensor(logit(shares)))
 
     def forward(self, tokens: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             return self.bert(tokens).last_hidden_state.float().mean(dim=1)
 
 

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import Ridge
 
 from modeling.features.build.corpus import Corpus
-from modeling.features.build.encoder import Encoder
+from modeling.features.build.encoder import NUMBER_TYPE, Encoder
 from modeling.features.build.examples import QUESTIONS, Question
 from modeling.features.build.written import example_rows
 
@@ -92,5 +92,5 @@ def _ask(hypothesis: str, texts: list[str], answers: Path) -> np.ndarray:
 def _load_teacher() -> tuple[Any, Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype="bfloat16", use_kernels=False)
+    model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=NUMBER_TYPE, use_kernels=False)
     return AutoTokenizer.from_pretrained(TEACHER), model.eval().requires_grad_(False)
