@@ -25,6 +25,8 @@ from modeling.recipes.vocabulary import (
 GUARD = Item(STANCE, ">", STANCE_LEVELS[0])
 
 MIN_POSTS = 5
+# Of a language's thousands of ordinary words, some are in a handful of xenophobic posts by chance.
+MIN_ORDINARY_WORD_POSTS = 15
 MIN_LABELLED = 3
 # How rarely chance would give a contrast: among all posts, and among those that people labelled.
 CHANCE = 0.001

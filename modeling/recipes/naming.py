@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from modeling.features import PostFeatures, extract
-from modeling.features.words import is_name, is_small
+from modeling.features.dictionary import is_name, is_small, look_up
 from modeling.recipes.groups import NAMES, likeness
 from modeling.recipes.phrases import Phrase
 
@@ -50,6 +50,11 @@ class Naming:
     def is_name(self, word: str) -> bool:
         in_dictionary = any(is_name(word, code) for code in self._languages)
         return in_dictionary or word in self._capitalised or likeness(word, self._reader) > NAMES
+
+    def is_ordinary(self, word: str) -> bool:
+        """In the dictionary, and neither a name nor hostile by itself."""
+        is_known = any(look_up(word, code) for code in self._languages)
+        return is_known and not self.is_name(word) and self._readings[word].stance < INSULTING
 
     def is_loaded(self, word: str) -> bool:
         values = self._readings[word].values

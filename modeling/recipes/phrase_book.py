@@ -14,6 +14,7 @@ from modeling.recipes.candidates import (
     GUARD,
     GUARDED_ODDS,
     MIN_LABELLED,
+    MIN_ORDINARY_WORD_POSTS,
     PLAIN_WORD_SHARE,
     SHARE,
     Candidate,
@@ -88,6 +89,8 @@ class PhraseBook:
             rows = self._table.indices[self._table.indptr[number] : self._table.indptr[number + 1]]
             if is_added[number]:
                 candidates += self._added(phrase, rows, evidence, guard)
+            elif counts.posts[number] < MIN_ORDINARY_WORD_POSTS and self._is_ordinary_word(phrase):
+                continue
             elif alone[number] and self._may_stand_alone(phrase, is_overwhelming[number]):
                 candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
             elif guarded[number]:
@@ -105,6 +108,10 @@ class PhraseBook:
         rests = self._without_small_word
         shares = (counts.xenophobic[rests] + counts.usual) / (counts.posts[rests] + 1)
         return (rests < 0) | (counts.chance(usual=shares) < CHANCE)
+
+    def _is_ordinary_word(self, phrase: Phrase) -> bool:
+        content = [word for word in phrase if not self.naming.is_small(word)]
+        return len(content) == 1 and self.naming.is_ordinary(content[0])
 
     def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
         content = [word for word in phrase if not self.naming.is_small(word)]

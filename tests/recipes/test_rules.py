@@ -68,6 +68,14 @@ def test_a_word_in_a_few_xenophobic_posts_by_chance_does_not_vote(small_study):
     assert not any("bsolutely" in one.sentence for one in replace(small_study, texts=texts).fit().patterns)
 
 
+@pytest.mark.parametrize(("word", "votes"), [("curtain", False), ("glimmet", True)])
+def test_ten_posts_are_enough_for_a_code_word_but_not_for_an_ordinary_one(small_study, word, votes):
+    texts = in_each_town(f"That {word} is in {{}}", f"{{}} has a {word} too")
+    harmless = in_each_town("That is in {}", "{} has one too")
+    study = small_study.take([*range(0, 60, 4), *range(60, 180)]).plus(texts, 1).plus(harmless, 0)
+    assert any(word in one.sentence for one in study.fit().patterns) == votes
+
+
 @pytest.mark.parametrize("recipe", ["compact", "paper"])
 def test_the_order_of_the_rows_changes_nothing(small_study, recipe):
     study = small_study.plus([f"@user {text}" for text in small_study.texts[:3]], 0).read_for(recipe)
