@@ -14,6 +14,7 @@ TASK = "DocumentClassification"
 class Doccano(Tool):
     name = "doccano"
     requirements = ("doccano==1.8.4", "marshmallow<4", "setuptools<80", "numpy<2")
+    python = "3.11"  # the last that its pandas is built for
     keys = ("1", "Enter", "ArrowRight")
     text_selector = ".v-card__text.title"
     id_column = "id"

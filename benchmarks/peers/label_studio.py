@@ -24,6 +24,7 @@ def annotation(label: str) -> Json:
 class LabelStudio(Tool):
     name = "Label Studio"
     requirements = ("label-studio==1.23.2",)
+    python = "3.11"  # it does not start on 3.14
     keys = ("1", "Control+Enter")
     text_selector = ".lsf-htx-richtext"
     id_column = "id"

@@ -57,7 +57,7 @@ class Trial:
         try:
             with self.step("starting"):
                 if self.tool.requirements:
-                    install(self.tool.requirements, self.tool.programs.parent)
+                    install(self.tool.requirements, self.tool.python, self.tool.programs.parent)
                 self.tool.set_up()
                 with self.step("the small project"):
                     self.small_project()

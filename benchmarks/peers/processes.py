@@ -2,12 +2,10 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import time
-import venv
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,19 +14,16 @@ import psutil
 LONGEST_SETTLING_SECONDS = 15
 
 
-def install(requirements: Sequence[str], environment: Path) -> None:
+def install(requirements: Sequence[str], python: str, environment: Path) -> None:
     receipt = environment / "installed.txt"
-    wanted = "\n".join(requirements)
+    wanted = "\n".join([python, *requirements])
     if receipt.exists() and receipt.read_text() == wanted:
         return
-    uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.executable).parent)
-    venv.create(environment, with_pip=not uv, symlinks=True)
-    python = str(environment / "bin" / "python")
-    if uv:
-        command = [uv, "pip", "install", "--compile-bytecode", "--python", python]
-    else:
-        command = [python, "-m", "pip", "install"]
-    subprocess.run([*command, "--quiet", *requirements], stdout=sys.stderr, check=True)
+    for step in (
+        ["venv", "--clear", "--python", python, str(environment)],
+        ["pip", "install", "--compile-bytecode", "--python", str(environment), *requirements],
+    ):
+        subprocess.run([sys.executable, "-m", "uv", "--quiet", *step], stdout=sys.stderr, check=True)
     receipt.write_text(wanted)
 
 

@@ -25,6 +25,7 @@ class Tool(ABC):
 
     name: str
     requirements: tuple[str, ...] = ()
+    python = "3.14"
     # What a person presses to give the first label and see the next post, and where that post is.
     keys: tuple[str, ...]
     text_selector: str
