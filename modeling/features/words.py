@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-from modeling.features.dictionary import is_name, is_negation, is_small, lemma_of
+from modeling.features.dictionary import is_small, lemma_of
 from modeling.features.text import PlainText, plain_text
-
-__all__ = ["Words", "is_name", "is_negation", "is_small", "lemmas_of", "look_up_words"]
 
 # Chinese and Japanese have no spaces, so each sign counts as a word.
 _SIGN = r"[\u3040-\u30ff\u3400-\u9fff]"

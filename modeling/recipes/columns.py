@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from modeling.features import PostFeatures
+from modeling.features.dictionary import is_negation
 from modeling.features.evidence import score_weights, word_evidence
 from modeling.features.names import keyword_column
-from modeling.features.words import is_negation
 from modeling.recipes.phrases import Phrase, find_phrases
 from modeling.recipes.themes import Themes
 from modeling.recipes.vocabulary import THEME_PREFIX

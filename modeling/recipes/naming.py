@@ -32,6 +32,9 @@ class Naming:
         is_short = len(word) < (3 if word.isascii() else 2)
         return is_short or word.isdigit() or any(is_small(word, code) for code in self._languages)
 
+    def main_words(self, phrase: Phrase) -> list[str]:
+        return [word for word in phrase if not self.is_small(word)]
+
     def read(self, phrases: Iterable[Phrase]) -> None:
         new = sorted({word for phrase in phrases for word in phrase} - self._readings.keys())
         self._readings.update(zip(new, extract(new, self._reader), strict=True))
@@ -39,7 +42,7 @@ class Naming:
     def only_names(self, words: Phrase) -> bool:
         """True for “in England” and “Chinese people”, and false for “China virus”."""
         self.read([words])
-        content = [word for word in words if not self.is_small(word)]
+        content = self.main_words(words)
         others = [word for word in content if not self.is_name(word)]
         return len(others) < len(content) and not any(map(self.is_loaded, others))
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from modeling.features import PostFeatures
-from modeling.features.words import is_negation
+from modeling.features.dictionary import is_negation
 from modeling.patterns import Item
 from modeling.recipes.candidates import (
     CHANCE,
@@ -110,11 +110,11 @@ class PhraseBook:
         return (rests < 0) | (counts.chance(usual=shares) < CHANCE)
 
     def _is_ordinary_word(self, phrase: Phrase) -> bool:
-        content = [word for word in phrase if not self.naming.is_small(word)]
+        content = self.naming.main_words(phrase)
         return len(content) == 1 and self.naming.is_ordinary(content[0])
 
     def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
-        content = [word for word in phrase if not self.naming.is_small(word)]
+        content = self.naming.main_words(phrase)
         is_plain = len(content) == 1 and not self.naming.is_loaded(content[0])
         return (is_overwhelming or not is_plain) and not self.naming.only_names(phrase)
 

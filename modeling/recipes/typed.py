@@ -1,8 +1,9 @@
 """The phrases that an admin typed, read as the study's posts are read."""
 
 from modeling.features import extract
+from modeling.features.dictionary import is_small
 from modeling.features.readers import PAPER
-from modeling.features.words import is_small, lemmas_of
+from modeling.features.words import lemmas_of
 from modeling.recipes.material import Material
 from modeling.recipes.phrases import Phrase
 from modeling.recipes.settings import Settings

@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling.features import choose_reader, extract
+from modeling.features.dictionary import is_name, is_negation, is_small
 from modeling.features.language import language_of
 from modeling.features.readers import ENGLISH, MULTILINGUAL, OTHER_LANGUAGE
 from modeling.features.text import plain_text
-from modeling.features.words import is_name, is_negation, is_small, lemmas_of
+from modeling.features.words import lemmas_of
 
 SPANISH = "Los vecinos no quieren más líos en el barrio."
 SWAHILI = "Watoto wanacheza mpira uwanjani kila siku baada ya shule."
