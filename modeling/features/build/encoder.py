@@ -46,6 +46,12 @@ class Encoder:
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.tokenizer.encode(text).ids for text in texts]
 
+    def batches(self, texts: Sequence[str]) -> list[torch.Tensor]:
+        """The texts' tokens, in another order."""
+        tokens = self.tokens(texts)
+        batches = equal_lengths(tokens, np.arange(len(tokens)), _BATCH)
+        return [torch.tensor([tokens[row] for row in rows]) for rows in batches]
+
     @torch.inference_mode()
     def embeddings(self, texts: Sequence[str]) -> np.ndarray:
         """At unit length."""

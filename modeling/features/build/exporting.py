@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 
-from modeling.features.build.encoder import Encoder, equal_lengths
+from modeling.features.build.encoder import Encoder
 from modeling.features.build.lessons import Lessons
 from modeling.features.build.network import Network
 from modeling.features.reader import LAYERS, TABLE_NAME, WORD_MAP, Reader
@@ -117,7 +117,7 @@ def _save_word_map(lessons: Lessons, folder: Path, tokens: Path) -> None:
     """Regress posts' embeddings on their mean token, to learn what each word typically adds."""
     np.save(folder / WORD_MAP, np.zeros(0))  # A reader does not load without one.
     reader = Reader(folder, tokens)
-    texts = [text for text in _sample(lessons, _SAMPLE) if len(reader.token_vectors(text))]
+    texts = [text for text in lessons.sample(_SAMPLE) if len(reader.token_vectors(text))]
     means = np.array([reader.token_vectors(text).mean(axis=0) for text in texts])
     embeddings = np.array([reader.read(text).embedding for text in texts])
     centre = means.mean(axis=0)
@@ -146,9 +146,7 @@ def _add_layers(graph: _Graph, network: Network, table_scale: float) -> str:
 
 def _embedding_map(network: Network, encoder: Encoder, lessons: Lessons) -> tuple[Tensor, Tensor]:
     """From the mean token to the embedding: the subject's main directions, then each score and each kind."""
-    tokens = encoder.tokens(_sample(lessons, _SAMPLE // 5))
-    batches = equal_lengths(tokens, np.arange(len(tokens)), 64)
-    means = torch.cat([network(torch.tensor([tokens[row] for row in rows])) for rows in batches])
+    means = torch.cat([network(tokens) for tokens in encoder.batches(lessons.sample(_SAMPLE // 5))])
     centre = means.mean(dim=0)
     scores, kinds = network.scores.weight.T, (network.kinds.weight - network.kinds.weight.mean(dim=0)).T
     directions = torch.linalg.svd(network.subject(means - centre)).Vh
@@ -156,7 +154,3 @@ def _embedding_map(network: Network, encoder: Encoder, lessons: Lessons) -> tupl
     shares = [(subject, 1 - _SCORE_SHARE - _KIND_SHARE), (scores, _SCORE_SHARE), (kinds, _KIND_SHARE)]
     parts = [part * (share / ((means - centre) @ part).var(dim=0).sum()).sqrt() for part, share in shares]
     return torch.cat(parts, dim=1), centre
-
-
-def _sample(lessons: Lessons, size: int) -> list[str]:
-    return [lessons.texts[row] for row in np.random.default_rng(0).permutation(len(lessons.texts))[:size]]

@@ -15,7 +15,7 @@ from modeling.features.names import STANCE
 
 # How often a text of each file is read in training. Dynahate is what teaches stance.
 _PASSES = {
-    "dynahate": 2.4,
+    "dynahate": 1.8,
     "measuring-hate": 1.0,
     "davidson": 0.25,
     "goemotions": 0.2,
@@ -44,6 +44,9 @@ class Lessons:
     weights: np.ndarray  # texts × lessons, 0 where the table lacks the text
     kinds: np.ndarray  # for each text, the number of the theme that it is an example of, or -1
     kind_names: list[str]
+
+    def sample(self, size: int) -> list[str]:
+        return [self.texts[row] for row in np.random.default_rng(0).permutation(len(self.texts))[:size]]
 
 
 def score_tables(corpus: Corpus, taught: pd.DataFrame, languages: list[str]) -> dict[str, list[pd.DataFrame]]:

@@ -1,6 +1,7 @@
 """Tune an encoder into a reader: it learns the scores and the themes, and keeps knowing a post's subject."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import torch
@@ -11,32 +12,33 @@ from tqdm import tqdm
 
 from modeling.features.build.encoder import HAS_BFLOAT16, Encoder, equal_lengths
 from modeling.features.build.lessons import Lessons
+from modeling.features.build.pruning import Shape, prune
 from modeling.features.readers import ENGLISH, MULTILINGUAL
 
 _BATCH = 32
 # Longer texts cost most and teach least.
 _MOST_TOKENS = 80
+_PRUNING_TEXTS = 3000
 _HEAD_RATE = 0.002
-_SUBJECT_WEIGHT = 4.0
+_SUBJECT_WEIGHT = 3.0
 _KIND_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
 class Plan:
-    layers: tuple[int, ...]  # those of the encoder that are kept
-    frozen: int  # how many of the lowest stay as they are
+    shape: Shape | None  # to which the layers are pruned first
+    frozen: int  # how many of the lowest layers stay as they are
     learning_rate: float
     public_share: float
     languages: list[str]  # of the model-written sentences
 
 
 PLANS = {
-    # Of seven choices of four layers, none kept clearly more of the encoder's embedding before any tuning.
-    ENGLISH: Plan((0, 2, 4, 5), frozen=0, learning_rate=0.0002, public_share=1.0, languages=["en"]),
-    # The lower layers are what make languages alike, and English data would only pull them apart.
-    MULTILINGUAL: Plan(
-        tuple(range(12)), frozen=6, learning_rate=0.00012, public_share=0.18, languages=["en", "es"]
+    ENGLISH: Plan(
+        Shape(heads=8, neurons=512), frozen=0, learning_rate=0.0003, public_share=1.0, languages=["en"]
     ),
+    # The lower layers are what make languages alike, and English data would only pull them apart.
+    MULTILINGUAL: Plan(None, frozen=6, learning_rate=0.00012, public_share=0.18, languages=["en", "es"]),
 }
 
 
@@ -46,7 +48,8 @@ class Network(nn.Module):
     def __init__(self, encoder: Encoder, plan: Plan, lessons: Lessons) -> None:
         super().__init__()
         self.bert = encoder.model()
-        self.bert.encoder.layer = nn.ModuleList(self.bert.encoder.layer[number] for number in plan.layers)
+        if plan.shape:
+            prune(self.bert, plan.shape, encoder.batches(lessons.sample(_PRUNING_TEXTS)))
         self.bert.embeddings.requires_grad_(False)
         self.bert.encoder.layer[: plan.frozen].requires_grad_(False)
         width = self.bert.config.hidden_size
@@ -66,9 +69,10 @@ class Network(nn.Module):
 
 def fit_network(network: Network, encoder: Encoder, plan: Plan, lessons: Lessons) -> None:
     tokens = encoder.tokens(lessons.texts)
-    subjects = torch.from_numpy(encoder.embeddings(lessons.texts))
-    random = np.random.default_rng(0)
     is_short = np.array([len(row) <= _MOST_TOKENS for row in tokens])
+    subjects = torch.zeros(len(tokens), network.subject.out_features)
+    subjects[is_short] = torch.from_numpy(encoder.embeddings(list(compress(lessons.texts, is_short))))
+    random = np.random.default_rng(0)
     readings = random.permutation(np.repeat(np.arange(len(tokens)), lessons.passes * is_short))
     batches = equal_lengths(tokens, readings, _BATCH)
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from modeling.features.build.corpus import Corpus
 from modeling.features.build.sources import TRAIN
+from modeling.features.build.swaps import insults_to_outsiders, mistyped, set_abroad, with_outsiders
 
 # Measuring Hate's raters often let "go back to Somalia" pass, and the other files' were never asked.
 _MIGRATION = (
@@ -18,31 +19,45 @@ _PLACES = (
     r"\b(?:mexic|chinese|china|india|asian|african?|arab|italian|irish|french|german|japan|korean|thai|cuba"
     r"|brazil|puerto|latin[oa]|spanish|greek|russian|polish|canad|vietnam|filipin|persian|nigeria|country)"
 )
-_JOINED_POSTS = 9_000
+_CALM = {
+    "tweeteval-sentiment": "label != 'negative'",
+    "tweeteval-emotion": "label != 'anger'",
+    "tweeteval-offensive": "label == '0'",
+    "goemotions": "ekman not in ('anger', 'disgust')",
+}
+_POSTS_ABROAD = 3_500
+_MISTYPED_SHARE = 0.25
+_JOINED_POSTS = 12_000
 
 
 def stance_table(corpus: Corpus, written: pd.DataFrame) -> pd.DataFrame:
     measuring_hate, dynahate, _davidson = (source.rows(corpus) for source in TRAIN["hate-speech"])
     is_clear = (measuring_hate["target"] == 1) | ~_mentions(measuring_hate, _MIGRATION)
     everyday = _everyday(corpus)
-    return pd.concat([dynahate, measuring_hate[is_clear], everyday, written, _joined(written, everyday)])
+    hate_data = pd.concat([dynahate, measuring_hate[is_clear]])
+    insults = corpus.table("tweeteval-offensive").query("label == '1'")
+    calm = pd.concat(
+        [corpus.table("tweets-100k"), *(corpus.table(file).query(_CALM[file]) for file in _CALM)]
+    )
+    swapped = [
+        # Twice, because the harmless ones are fewer.
+        with_outsiders(pd.concat([hate_data, dynahate.query("target == 0")])),
+        insults_to_outsiders(insults),
+        mistyped(written.query("not held_out").sample(frac=_MISTYPED_SHARE, random_state=0)),
+        set_abroad(calm[~_mentions(calm, _MIGRATION)], _POSTS_ABROAD).assign(target=0.0),
+    ]
+    return pd.concat([hate_data, everyday, *swapped, written, _joined(written, everyday)])
 
 
 def _everyday(corpus: Corpus) -> pd.DataFrame:
     """Nearly every text of the hate data names a group. These show that anger or a name is no hostility."""
-    is_calm = {
-        "tweeteval-sentiment": "label != 'negative'",
-        "tweeteval-emotion": "label != 'anger'",
-        "tweeteval-offensive": "label == '0'",
-        "goemotions": "ekman not in ('anger', 'disgust')",
-    }
     tables = []
-    for file, condition in is_calm.items():
+    for file, condition in _CALM.items():
         table = corpus.table(file)
         tables.append(table[table.index.isin(table.query(condition).index) | ~_mentions(table, _GROUPS)])
     # Tweets that came with an emoji, nearly all of them cheerful.
     tweets = corpus.table("tweets-100k")
-    rows = pd.concat([*tables, tweets[_mentions(tweets, _PLACES)]])
+    rows = pd.concat([*tables, tweets[_mentions(tweets, f"{_PLACES}|{_GROUPS}")]])
     return rows[~_mentions(rows, _MIGRATION)].assign(target=0.0)
 
 
@@ -54,11 +69,11 @@ def _joined(written: pd.DataFrame, everyday: pd.DataFrame) -> pd.DataFrame:
         short = table[table["plain"].str.len() < 130]
         return short.sample(count, replace=True, random_state=seed, ignore_index=True)
 
-    half = _JOINED_POSTS // 2
-    main = pd.concat([some(written, half, 0), some(everyday, half, 1)], ignore_index=True)
+    third = _JOINED_POSTS // 3
+    main = pd.concat([some(written, 2 * third, 0), some(everyday, third, 1)], ignore_index=True)
     padding = some(everyday, len(main), 2)["plain"]
     texts = (main["plain"] + " " + padding).where(main.index % 2 == 0, padding + " " + main["plain"])
-    return pd.DataFrame({"plain": texts, "target": main["target"], "held_out": False, "passes": 1})
+    return main[["target", "kind"]].assign(plain=texts, held_out=False, passes=1)
 
 
 def _mentions(table: pd.DataFrame, words: str) -> pd.Series:

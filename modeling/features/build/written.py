@@ -1,8 +1,11 @@
 """Model-written sentences, as rows to learn from."""
 
 import random
+import re
 import tomllib
+from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +17,9 @@ _DATA = Path(__file__).with_name("data")
 _RECIPES = Path(__file__).parents[2] / "recipes" / "data"
 _COUNTEREXAMPLES = {"en": _RECIPES / "counterexamples.csv", "es": _RECIPES / "counterexamples_es.csv"}
 _PASSES = 4
-_FILLINGS = 24
+_SIDES = ("harmless", "hostile")
+_SLOT = re.compile(r"\{(\w+)\}")
+_FILLINGS = 14  # of a frame, for each of its slots
 _LONGEST_CLAIM = 80
 
 
@@ -43,14 +48,26 @@ def stance_rows(language: str) -> pd.DataFrame:
     )
 
 
+def slot_words(language: str) -> dict[str, list[str]]:
+    """What may fill each of the frames' slots."""
+    return {slot: words for slot, words in _frames(language).items() if slot not in _SIDES}
+
+
+def _frames(language: str) -> dict[str, Any]:
+    return tomllib.loads((_DATA / f"frames_{language}.toml").read_text(encoding="utf-8"))
+
+
 def _framed(language: str, claims: list[str]) -> pd.DataFrame:
-    frames = tomllib.loads((_DATA / f"frames_{language}.toml").read_text(encoding="utf-8"))
-    sides = [frames.pop("harmless"), frames.pop("hostile")]
-    words = frames | {"claim": claims}
+    words = slot_words(language) | {"claim": claims}
     choose = random.Random(0).choice
     rows = []
-    for target, side in enumerate(sides):
-        for frame in side * _FILLINGS:
-            text = frame.format(**{slot: choose(options) for slot, options in words.items()})
-            rows.append((text[0].upper() + text[1:] + choose(["", "."]), float(target)))
-    return prepared(pd.DataFrame(rows, columns=["text", "target"]), language).assign(held_out=False, passes=1)
+    for target, side in enumerate(_SIDES):
+        for kind, frames in _frames(language)[side].items():
+            repeats = (repeat(one, _FILLINGS * max(one.count("{"), 1)) for one in frames)
+            for frame in chain.from_iterable(repeats):
+                text = _SLOT.sub(lambda slot: choose(words[slot[1]]), frame)
+                rows.append((text[0].upper() + text[1:] + choose(["", "."]), float(target), kind))
+    table = pd.DataFrame(rows, columns=["text", "target", "kind"]).replace({"kind": {"other": None}})
+    # A frame without a slot gives the same text each time.
+    passes = table.groupby("text")["text"].transform("size").clip(upper=_PASSES / 2)
+    return prepared(table.assign(passes=passes), language).assign(held_out=False)
