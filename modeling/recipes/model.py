@@ -1,9 +1,10 @@
 """A trained model of either recipe: patterns with constant contributions, stored as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, partial
+from itertools import batched, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +24,7 @@ from modeling.recipes.vocabulary import THEME_LEVELS, is_phrase
 FORMAT = "xenoweb-model"
 FORMAT_VERSION = 2
 _CHUNK_POSTS = 4096
+_READ_AHEAD = 300
 # Format 1 opens with its patterns and figures, but nothing computes the columns that they test.
 NO_COLUMNS = Columns()
 
@@ -70,8 +72,15 @@ class Model:
         return self.columns.themes.score(features)
 
     def predict_texts(self, texts: Sequence[str]) -> list[Prediction]:
+        return list(self.predict_stream(texts))
+
+    def predict_stream(self, texts: Iterable[str]) -> Iterator[Prediction]:
+        """For any number of texts. The next ones are read while these are judged, so no core waits."""
         self._check_features([])
-        return self.predict(extract(texts, self.settings.reader))
+        read = partial(extract, reader=self.settings.reader)
+        with ThreadPoolExecutor(1) as thread:
+            for features in thread.map(read, batched(texts, _READ_AHEAD, strict=False), buffersize=1):
+                yield from self.predict(features)
 
     def predict(self, features: Sequence[PostFeatures]) -> list[Prediction]:
         return [prediction for chunk in _chunks(features) for prediction in self._predict_chunk(chunk)]

@@ -1,7 +1,7 @@
 """A model's opinion on texts that are not stored."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from annotation.errors import Refused
@@ -12,7 +12,7 @@ from annotation.posts.identity import split_key
 from modeling.site.activation import suggestion_patterns
 from modeling.site.models import Version
 from modeling.site.sidecar import Sidecar
-from modeling.site.stored_features import CHUNK, language_models
+from modeling.site.stored_features import language_models
 from modeling.site.versions import active_version, check_features, load_model
 
 if TYPE_CHECKING:
@@ -57,12 +57,11 @@ def try_text(*, by: Member, text: str) -> Explanation:
 def predicted_lines(version: Version, records: Iterable[Record]) -> Iterator[dict[str, Any]]:
     """One line for each record, in order."""
     model = load_model(version)
-    remaining = iter(records)
+    records, ahead = tee(records)
     with language_models():
-        while chunk := list(islice(remaining, CHUNK)):
-            predictions = model.predict_texts([record.text for record in chunk])
-            for record, prediction in zip(chunk, predictions, strict=True):
-                yield {"id": record.source_id, **predicted_line(model, prediction)}
+        predictions = model.predict_stream(record.text for record in ahead)
+        for prediction, record in zip(predictions, records, strict=True):
+            yield {"id": record.source_id, **predicted_line(model, prediction)}
 
 
 def predicted_line(model: Model, prediction: Prediction) -> dict[str, Any]:

@@ -3,6 +3,7 @@ import lzma
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -70,6 +71,14 @@ def test_a_post_gets_the_same_prediction_alone_in_a_batch_and_after_storage(eith
     assert [stored.predict([post])[0] for post in posts] == either_model.predict(posts)
     assert stored.to_json() == either_model.to_json()
     assert stored.predict([]) == []
+
+
+def test_a_stream_is_judged_in_order_and_never_read_far_ahead(compact_model):
+    texts = ["Send them back", "Lovely market", "@user"]
+    numbers = count()
+    stream = compact_model.predict_stream(texts[number % 3] for number in numbers)
+    assert list(islice(stream, 402)) == compact_model.predict(extract(texts, "english")) * 134
+    assert next(numbers) < 2000
 
 
 @pytest.mark.parametrize(
