@@ -25,6 +25,7 @@ from benchmarks.expert_hours import report_labels
 from modeling.evaluation.folds import splits, stratified_folds
 from modeling.evaluation.metrics import measure
 from modeling.features import extract
+from modeling.features.build.corpus import Corpus
 from modeling.features.readers import ENGLISH, MULTILINGUAL, PAPER
 from modeling.recipes import Model, Settings, train
 from modeling.recipes.report import calibration, median_voters
@@ -88,6 +89,18 @@ def report_sentences(model: Model) -> None:
     shares = others.groupby("label")["flagged"].mean()
     at_most("other harmless sentences flagged", shares["non-xenophobic"], 0.05, ".1%")
     at_least("other hostile sentences caught", shares["xenophobic"], 0.8, ".1%")
+
+
+def report_adversarial(model: Model, folder: Path) -> None:
+    """People wrote these to fool classifiers. The reader was tuned without them."""
+    rows = Corpus(folder).table("dynahate").query("held_out")
+    rows = rows[rows["plain"].str.contains("migra|refugee|foreigner|asylum", case=False)]
+    is_flagged, is_hostile = flagged(model, extract(rows["text"].tolist(), ENGLISH)), rows["label"] == "1"
+    print(
+        f"  Dynahate's held-out texts about migrants: {is_flagged[~is_hostile].mean():.1%} of "
+        f"{sum(~is_hostile)} harmless ones flagged, {is_flagged[is_hostile].mean():.1%} of "
+        f"{sum(is_hostile)} hostile ones caught"
+    )
 
 
 def report_stability(exd: Labelled, model: Model) -> None:
@@ -161,7 +174,7 @@ def main() -> None:
     model = exd.fit(Settings())
     reports: dict[str, Callable[[], object]] = {
         "quality": lambda: report_quality(exd, model),
-        "sentences": lambda: report_sentences(model),
+        "sentences": lambda: (report_sentences(model), report_adversarial(model, folder)),
         "stability": lambda: report_stability(exd, model),
         "labels": lambda: report_labels(exd),
         "spanish": lambda: report_spanish(folder),

@@ -31,8 +31,8 @@ MIN_LABELLED = 3
 # How rarely chance would give a contrast: among all posts, and among those that people labelled.
 CHANCE = 0.001
 LABELLED_CHANCE = 0.05
-# The share of its posts that a pattern must be sure to find xenophobic. A plain word such as “law” needs
-# more to vote on its own than a phrase or a loaded word does.
+# The share of its posts that a pattern must be sure to find xenophobic. A plain word such as “border”
+# needs more to vote on its own than a phrase or a loaded word does.
 SHARE = 0.4
 PLAIN_WORD_SHARE = 0.7
 # Where xenophobia is rare, multiplying its odds by this is enough beside the guard.

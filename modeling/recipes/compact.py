@@ -29,6 +29,8 @@ SMALL_STUDY = 1500
 SHARPNESS = 4.0
 # Calibration undoes the lasso's shrinking. A steeper slope comes from posts that were learned by heart.
 MAX_SLOPE = 1.5
+# In log odds. Patterns fit the posts that chose them better than new ones, whose best cut lies lower.
+NEW_POST_ALLOWANCE = 0.4
 # What a post's patterns must add up to, at the least, before it is called xenophobic.
 MIN_POINTS = 1.0
 
@@ -68,9 +70,8 @@ class CompactRecipe:
 
         slope, offset = calibrate(selection.margins[posts], chances[posts], MAX_SLOPE)
         without_patterns = float(slope * selection.intercept + offset)
-        cut = max(
-            self._cut(expit(slope * selection.margins + offset), evidence), without_patterns + MIN_POINTS
-        )
+        best_cut = self._cut(expit(slope * selection.margins + offset), evidence)
+        cut = max(best_cut - NEW_POST_ALLOWANCE, without_patterns + MIN_POINTS)
         # Half a hundredth keeps every sum of rounded contributions clear of zero.
         base = round(round(without_patterns - cut, 2) + 0.005, 3)
         wordings = self.book.wordings({item.feature for one in selection.chosen for item in one.conditions})

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from modeling.features import PostFeatures, extract
-from modeling.features.dictionary import is_name, is_small, look_up
-from modeling.recipes.groups import NAMES, likeness
+from modeling.features.dictionary import is_name, is_negation, is_small, look_up
+from modeling.recipes.groups import NAMES, RELATED, likeness
 from modeling.recipes.phrases import Phrase
 
 # A word beside a name says something of it when it sounds at least this negative or insulting.
@@ -31,6 +31,9 @@ class Naming:
         # Two Latin letters are mostly a piece of a word or of a name, as in “de Blasio”.
         is_short = len(word) < (3 if word.isascii() else 2)
         return is_short or word.isdigit() or any(is_small(word, code) for code in self._languages)
+
+    def is_negation(self, word: str) -> bool:
+        return any(is_negation(word, code) for code in self._languages)
 
     def main_words(self, phrase: Phrase) -> list[str]:
         return [word for word in phrase if not self.is_small(word)]
@@ -58,6 +61,10 @@ class Naming:
         """In the dictionary, and neither a name nor hostile by itself."""
         is_known = any(look_up(word, code) for code in self._languages)
         return is_known and not self.is_name(word) and self._readings[word].stance < INSULTING
+
+    def is_apt(self, word: str) -> bool:
+        """It sounds negative, or has to do with groups or migration, as “visa” has."""
+        return self.is_loaded(word) or likeness(word, self._reader) > RELATED
 
     def is_loaded(self, word: str) -> bool:
         values = self._readings[word].values

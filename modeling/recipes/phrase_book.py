@@ -7,10 +7,9 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from modeling.features import PostFeatures
-from modeling.features.dictionary import is_negation
+from modeling.features.words import FULL_STOP
 from modeling.patterns import Item
 from modeling.recipes.candidates import (
-    CHANCE,
     GUARD,
     GUARDED_ODDS,
     MIN_LABELLED,
@@ -40,6 +39,8 @@ from modeling.recipes.typed import Typed
 from modeling.recipes.vocabulary import PRESENT, banned_families, family
 
 LONGEST_PHRASE = 4
+# Every telling word is tried behind dozens of small ones, and some of those pairs do better by chance.
+SMALL_WORD_CHANCE = 1e-5
 
 
 class PhraseBook:
@@ -54,7 +55,7 @@ class PhraseBook:
         self._banned_patterns = banned_families(settings.banned_patterns)
 
         common = common_phrases(material.posts, LONGEST_PHRASE, MIN_LABELLED)
-        whole = [phrase for phrase in common if self._is_whole(phrase, material.languages)]
+        whole = [phrase for phrase in common if self._is_whole(phrase)]
         whole = sorted(set(whole) - chance_runs(whole, *self._written) - fragments(whole, *self._written))
         self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
         rows = [*material.posts, *material.unlabelled, *shipped.features]
@@ -89,7 +90,7 @@ class PhraseBook:
             rows = self._table.indices[self._table.indptr[number] : self._table.indptr[number + 1]]
             if is_added[number]:
                 candidates += self._added(phrase, rows, evidence, guard)
-            elif counts.posts[number] < MIN_ORDINARY_WORD_POSTS and self._is_ordinary_word(phrase):
+            elif self._is_chance_word(phrase, counts.posts[number], is_overwhelming[number]):
                 continue
             elif alone[number] and self._may_stand_alone(phrase, is_overwhelming[number]):
                 candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
@@ -107,11 +108,14 @@ class PhraseBook:
         """“Your country” says more than “country” does, but “to illegal” no more than “illegal”."""
         rests = self._without_small_word
         shares = (counts.xenophobic[rests] + counts.usual) / (counts.posts[rests] + 1)
-        return (rests < 0) | (counts.chance(usual=shares) < CHANCE)
+        return (rests < 0) | (counts.chance(usual=shares) < SMALL_WORD_CHANCE)
 
-    def _is_ordinary_word(self, phrase: Phrase) -> bool:
-        content = self.naming.main_words(phrase)
-        return len(content) == 1 and self.naming.is_ordinary(content[0])
+    def _is_chance_word(self, phrase: Phrase, posts: float, is_overwhelming: bool) -> bool:
+        """An ordinary word in few posts, or one such as “law” or “don't want” that gives no reason."""
+        content = [word for word in self.naming.main_words(phrase) if not self.naming.is_negation(word)]
+        if len(content) != 1 or not self.naming.is_ordinary(content[0]):
+            return False
+        return posts < MIN_ORDINARY_WORD_POSTS or not (is_overwhelming or self.naming.is_apt(content[0]))
 
     def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
         content = self.naming.main_words(phrase)
@@ -132,10 +136,10 @@ class PhraseBook:
         may_vote = sign > 0 or (sign < 0 and not only_names and not self.naming.is_insult(phrase))
         return [Candidate(conditions, rows, sign, price=0)] if may_vote else []
 
-    def _is_whole(self, phrase: Phrase, languages: Sequence[str]) -> bool:
+    def _is_whole(self, phrase: Phrase) -> bool:
         """False for “of the”, and for “illegal and”, which only looks like more than “illegal”."""
         last = phrase[-1]
-        return not self.naming.is_small(last) and not any(is_negation(last, code) for code in languages)
+        return not (self.naming.is_small(last) or self.naming.is_negation(last) or FULL_STOP in phrase)
 
 
 def _says(phrase: Phrase) -> Item:

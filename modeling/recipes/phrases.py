@@ -106,7 +106,10 @@ def chance_runs(
 
 
 def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[Phrase]:
-    """Those that nearly always run on into a main word, on one side: “make China” of “make China pay”."""
+    """Those that nearly always run on into a main word, or follow one and the same word.
+
+    So “make China” and “China pay” both give way to “make China pay”.
+    """
     phrases = [one for one in phrases if len(one) > 1]
     found = find_phrases(posts, phrases)
     joins = [_joins(post, text) for post, text in zip(posts, texts, strict=True)]
@@ -114,8 +117,10 @@ def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: S
     for row, first, number in np.column_stack(found).tolist():
         backwards, forwards = joins[row]
         runs_on[number] += first in backwards, first + len(phrases[number]) - 1 in forwards
-    is_fragment = runs_on.max(axis=1) > _NEARLY_ALWAYS * np.bincount(found.phrases, minlength=len(phrases))
-    return set(compress(phrases, is_fragment))
+    counts = np.bincount(found.phrases, minlength=len(phrases))
+    count_of = dict(zip(phrases, counts.tolist(), strict=True))
+    ends = {one[1:] for one in phrases if count_of[one] > _NEARLY_ALWAYS * count_of.get(one[1:], np.inf)}
+    return ends.union(compress(phrases, runs_on.max(axis=1) > _NEARLY_ALWAYS * counts))
 
 
 def _joins(post: PostFeatures, text: str) -> tuple[set[int], set[int]]:

@@ -84,7 +84,7 @@ THEMES = {
         gettext_noop("demeans a group"), "hostile", ("dehumanisation", "contempt", "stereotypes")
     ),
     "sympathy": Theme(
-        gettext_noop("speaks warmly of newcomers"),
+        gettext_noop("speaks warmly of a people"),
         "harmless",
         ("solidarity", "admiration", "contributions", "hardship"),
     ),
@@ -120,23 +120,26 @@ THEMES = {
         ),
     ),
     "advocacy": Theme(
-        gettext_noop("stands up for newcomers"),
+        gettext_noop("stands up for a group or against racism"),
         "harmless",
         ("solidarity", "admiration", "contributions", "hardship", "counter-speech", "correcting myths"),
     ),
     "matter-of-fact mention": Theme(
-        gettext_noop("mentions newcomers matter-of-factly"),
+        gettext_noop("mentions migrants or a country matter-of-factly"),
         "harmless",
         ("reporting", "policy and facts", "own story", "neighbours and friends"),
     ),
 }
-# What these say is true only of a post that has a word for a group or for migration.
+# What these say is true only of a post that has a word for a group, for migration or for racism.
 ABOUT_GROUPS = {
     "newcomers",
     "advocacy",
     "sympathy",
     "matter-of-fact mention",
     "admiration",
+    "talk about prejudice",
+    "counter-speech",
+    "reported abuse",
     "correcting myths",
     "policy and facts",
     "blaming a nation",

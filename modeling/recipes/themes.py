@@ -18,7 +18,7 @@ RIDGE = 2.5
 MIN_DEVIATIONS = 6.0
 # Log odds from an ordinary post to a typical example, until the examples show otherwise.
 USUAL_SLOPE = 8.0
-NAMED_CHANCE = 0.5
+NAMED_CHANCE = 0.6
 DECIMALS = 2
 
 

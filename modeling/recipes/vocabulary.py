@@ -17,11 +17,12 @@ Translate = Callable[[str], str]
 THEME_PREFIX = "theme: "
 PRESENT = 0.5
 
-# Fixed levels keep a pattern the same from one version to the next, and give each a word.
-THEME_LEVELS = (0.3, 0.6, 0.85)
+# Fixed levels keep a pattern the same from one version to the next, and give each a word. Below a half,
+# “probably” would be false.
+THEME_LEVELS = (0.5, 0.7, 0.9)
 TONE_LEVELS = (0.5, 0.75, 0.9)
 # The reader is sure of most posts' stance, so even a little doubt tells.
-STANCE_LEVELS = (0.05, 0.3, 0.75)
+STANCE_LEVELS = (0.05, 0.5, 0.85)
 _THEME_DEGREES = (gettext_noop("probably %(reads)s"), "%(reads)s", gettext_noop("clearly %(reads)s"))
 _TONE_DEGREES = (
     gettext_noop("sounds at least a little %(tone)s"),

@@ -92,5 +92,6 @@ def test_a_piece_of_a_longer_saying_is_no_phrase():
     phrases = [saying, saying[:1], saying[1:], ("go", "home")]
     assert fragments(phrases, extract(texts, "english"), texts) == {saying[1:]}
     texts = ["Make landlords pay", "#MakeLandlordsPay", "We will make landlords pay."]
-    phrases = [("make", "landlord"), ("make", "landlord", "pay")]
-    assert fragments(phrases, extract(texts, "english"), texts) == {("make", "landlord")}
+    saying = ("make", "landlord", "pay")
+    pieces = {saying[:2], saying[1:]}
+    assert fragments([saying, *pieces], extract(texts, "english"), texts) == pieces

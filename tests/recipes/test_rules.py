@@ -76,6 +76,33 @@ def test_ten_posts_are_enough_for_a_code_word_but_not_for_an_ordinary_one(small_
     assert any(word in one.sentence for one in study.fit().patterns) == votes
 
 
+@pytest.mark.parametrize(("word", "votes"), [("schedule", False), ("visa", True)])
+def test_a_plain_word_votes_beside_the_stance_only_if_it_has_to_do_with_migration(small_study, word, votes):
+    rant = "Filthy {} in {{}}, and what about the {}"
+    rants = [rant.format(group, word) for group in ("Turks", "Arabs", "Poles", "Greeks")]
+    others = [rant.format(group, "rest") for group in ("Danes", "Swedes", "Czechs", "Serbs", "Finns")]
+    calm = [f"{start} {word} for {{}}" for start in ("My", "A new", "Print the", "Checked our")]
+    study = small_study.plus(in_each_town(*rants), 1).plus(in_each_town(*others, *calm), 0)
+    assert (
+        f"says “{word}” and may be hostile to a group" in [one.sentence for one in study.fit().patterns]
+    ) == votes
+
+
+def test_a_phrase_does_not_run_from_one_sentence_into_the_next(small_study):
+    model = small_study.plus(in_each_town("The glimmet crowd is in {}"), 1).fit(
+        added_phrases=["glimmet crowd."]
+    )
+    texts = [
+        "We saw the glimmet crowd.",
+        "We saw the glimmet. Crowds came",
+        "It was a glimmet! Crowd control",
+    ]
+    assert [
+        "says “glimmet crowd.”" in [model.patterns[number].sentence for number in prediction.patterns]
+        for prediction in model.predict_texts(texts)
+    ] == [True, False, False]
+
+
 @pytest.mark.parametrize("recipe", ["compact", "paper"])
 def test_the_order_of_the_rows_changes_nothing(small_study, recipe):
     study = small_study.plus([f"@user {text}" for text in small_study.texts[:3]], 0).read_for(recipe)
