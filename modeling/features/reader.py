@@ -25,7 +25,7 @@ _FROM_THE_WORST_WINDOW = ("abusive", "hate-speech", STANCE)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 # Positive minus negative, cut into very negative, negative, neutral, positive and very positive.
 _SCORE_TAG_CUTS = (-0.75, -0.25, 0.25, 0.75)
-_CLEAR_POLARITY = 0.1
+_CLEAR_POLARITY = 0.05
 _REMEMBERED_WORDS = 20_000
 
 
@@ -98,7 +98,8 @@ def _agree(token_tones: list[float], breaks: list[int]) -> bool:
     """False if one sentence is positive and another negative."""
     # Two tokens, such as "Mr." or "1.", are no sentence.
     sentences = [token_tones[first:last] for first, last in pairwise([0, *breaks, len(token_tones)])]
-    tones = [sum(sentence) / len(sentence) for sentence in sentences if len(sentence) > 2]
+    # Cubed, because every token takes on a little of the whole post's tone.
+    tones = [sum(tone**3 for tone in sentence) / len(sentence) for sentence in sentences if len(sentence) > 2]
     return max(tones, default=0) <= _CLEAR_POLARITY or min(tones) >= -_CLEAR_POLARITY
 
 

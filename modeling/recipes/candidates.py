@@ -21,7 +21,7 @@ from modeling.recipes.vocabulary import (
     tone_levels,
 )
 
-# What names a group or a subject votes only when this holds too.
+# A name or a plain word votes only when this holds too.
 GUARD = Item(STANCE, ">", STANCE_LEVELS[0])
 
 MIN_POSTS = 5
@@ -151,17 +151,18 @@ def _graded_forms(
     """Each way in which a tone or a theme may vote. So an insult is never an excuse."""
     for item, matches in holds.items():
         name = item.feature.removeprefix(THEME_PREFIX)
-        if item == GUARD:
-            # Too faint a doubt to be a reason by itself.
+        if item.feature in HOSTILE_TONES and item.value == tone_levels(name)[0]:
+            # So many posts are a little angry, or may be hostile, that it is no reason by itself.
             continue
         if item.feature in TONES:
             yield (item,), 1 if name in HOSTILE_TONES else -1
         elif role_of(name) in ("hostile", "harmless"):
             yield (item,), 1 if role_of(name) == "hostile" else -1
         else:
-            yield from (((item, Item(STANCE, ">", level)), 1) for level in STANCE_LEVELS)
+            yield from (((item, Item(STANCE, ">", level)), 1) for level in STANCE_LEVELS[1:])
             if name not in THEMES:
-                # A study's own theme is taken for a subject, until its posts show that it is more.
+                # A study's own theme votes as a name does, until its posts show that it is more.
+                yield (item, GUARD), 1
                 calm = evidence.count(
                     matches[:, None], (evidence.is_post | evidence.is_sentence) & ~holds[GUARD]
                 )

@@ -22,7 +22,7 @@ from modeling.recipes.vocabulary import THEME_PREFIX, TONES, banned_families, fa
 
 # The weight of all harmless and all hostile counterexamples, as shares of the study's. Flagging a harmless
 # mention is the fault that studies teach, so that side weighs more.
-COUNTEREXAMPLE_SHARES = (0.2, 0.08)
+COUNTEREXAMPLE_SHARES = (0.2, 0.14)
 # Below this many posts the counterexamples shrink more slowly than the study, which needs their help.
 SMALL_STUDY = 1500
 # Patterns learn more from a teacher that commits itself, so its log odds are multiplied by this.
@@ -71,7 +71,8 @@ class CompactRecipe:
         slope, offset = calibrate(selection.margins[posts], chances[posts], MAX_SLOPE)
         without_patterns = float(slope * selection.intercept + offset)
         best_cut = self._cut(expit(slope * selection.margins + offset), evidence)
-        cut = max(best_cut - NEW_POST_ALLOWANCE, without_patterns + MIN_POINTS)
+        # However common xenophobia is, a post that is more likely xenophobic than not is not let off.
+        cut = max(min(best_cut - NEW_POST_ALLOWANCE, 0), without_patterns + MIN_POINTS)
         # Half a hundredth keeps every sum of rounded contributions clear of zero.
         base = round(round(without_patterns - cut, 2) + 0.005, 3)
         wordings = self.book.wordings({item.feature for one in selection.chosen for item in one.conditions})

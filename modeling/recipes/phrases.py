@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, pairwise, repeat
+from itertools import combinations, compress, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -72,8 +72,7 @@ def common_phrases(posts: Sequence[PostFeatures], longest: int, min_count: int) 
 
 
 def contains_any(phrase: Phrase, parts: set[Phrase]) -> bool:
-    ends = range(1, len(phrase) + 1)
-    return bool(parts) and any(phrase[start:end] in parts for end in ends for start in range(end))
+    return bool(parts) and not parts.isdisjoint(_parts(phrase))
 
 
 def commonest_wordings(
@@ -106,7 +105,7 @@ def chance_runs(
 
 
 def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[Phrase]:
-    """Those that nearly always run on into a main word, or follow one and the same word.
+    """Those that nearly always run on into a main word, or are part of one and the same longer phrase.
 
     So “make China” and “China pay” both give way to “make China pay”.
     """
@@ -119,8 +118,17 @@ def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: S
         runs_on[number] += first in backwards, first + len(phrases[number]) - 1 in forwards
     counts = np.bincount(found.phrases, minlength=len(phrases))
     count_of = dict(zip(phrases, counts.tolist(), strict=True))
-    ends = {one[1:] for one in phrases if count_of[one] > _NEARLY_ALWAYS * count_of.get(one[1:], np.inf)}
-    return ends.union(compress(phrases, runs_on.max(axis=1) > _NEARLY_ALWAYS * counts))
+    pieces = {
+        part
+        for phrase, count in count_of.items()
+        for part in _parts(phrase)
+        if part != phrase and count > _NEARLY_ALWAYS * count_of.get(part, np.inf)
+    }
+    return pieces.union(compress(phrases, runs_on.max(axis=1) > _NEARLY_ALWAYS * counts))
+
+
+def _parts(phrase: Phrase) -> Iterator[Phrase]:
+    return (phrase[start:end] for start, end in combinations(range(len(phrase) + 1), 2))
 
 
 def _joins(post: PostFeatures, text: str) -> tuple[set[int], set[int]]:

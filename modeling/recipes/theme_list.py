@@ -125,7 +125,7 @@ THEMES = {
         ("solidarity", "admiration", "contributions", "hardship", "counter-speech", "correcting myths"),
     ),
     "matter-of-fact mention": Theme(
-        gettext_noop("mentions migrants or a country matter-of-factly"),
+        gettext_noop("mentions a group or a country matter-of-factly"),
         "harmless",
         ("reporting", "policy and facts", "own story", "neighbours and friends"),
     ),

@@ -78,9 +78,9 @@ def test_ten_posts_are_enough_for_a_code_word_but_not_for_an_ordinary_one(small_
 
 @pytest.mark.parametrize(("word", "votes"), [("schedule", False), ("visa", True)])
 def test_a_plain_word_votes_beside_the_stance_only_if_it_has_to_do_with_migration(small_study, word, votes):
-    rant = "Filthy {} in {{}}, and what about the {}"
-    rants = [rant.format(group, word) for group in ("Turks", "Arabs", "Poles", "Greeks")]
-    others = [rant.format(group, "rest") for group in ("Danes", "Swedes", "Czechs", "Serbs", "Finns")]
+    forms = [f"Filthy {group} in {{}}. " for group in ("Turks", "Arabs", "Poles", "Greeks")]
+    rants = [form + word for form in forms]
+    others = [form + other for form in forms for other in ("Monday", "Anyway", "Noon")]
     calm = [f"{start} {word} for {{}}" for start in ("My", "A new", "Print the", "Checked our")]
     study = small_study.plus(in_each_town(*rants), 1).plus(in_each_town(*others, *calm), 0)
     assert (

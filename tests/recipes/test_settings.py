@@ -58,6 +58,9 @@ def test_a_theme_of_three_sentences_recognises_its_subject_in_other_words(small_
         "Our fishermen are finished because of their fleet",
         "Their vessels scrape the seabed bare",
         "No herring left since their crews came",
+        "Their trawlers steal our fish",
+        "Kick their fishing boats out of our waters",
+        "They are plundering our fishing grounds",
     ]
     examples = [
         "They take all our fish",
@@ -70,7 +73,8 @@ def test_a_theme_of_three_sentences_recognises_its_subject_in_other_words(small_
         ["Their ships are taking our haddock", "Lovely concert tonight", "Deport all migrants"], "english"
     )
     on_topic, *others = model.theme_scores(posts)[:, model.theme_names.index("fishing")]
-    assert on_topic > 0.3 > max(others)
+    assert on_topic > 0.5
+    assert max(others) < 0.3
     assert any("touches on “fishing”" in pattern.sentence for pattern in model.patterns)
 
 

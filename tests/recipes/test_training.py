@@ -119,6 +119,7 @@ def test_a_rare_class_is_still_found(small_study, rows):
     model = small_study.take(list(rows)).fit()
     labels = [one.label for one in model.predict_texts([small_study.texts[50], small_study.texts[70]])]
     assert labels == ["xenophobic", "non-xenophobic"]
+    assert model.threshold <= 0.5
 
 
 @pytest.mark.parametrize(
