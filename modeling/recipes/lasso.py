@@ -11,7 +11,8 @@ from modeling.recipes.calibration import log_loss
 from modeling.recipes.candidates import Candidate, Evidence
 
 MAX_PATTERNS = 200
-MIN_WEIGHT = 0.2
+# Weaker patterns come and go with a few labels, and hardly change a verdict.
+MIN_WEIGHT = 0.35
 # Times the square root of the rows' total weight, which is how chance agreement grows.
 PENALTY = 0.02
 # Keeps a weight finite when it has no price and its pattern never errs.
