@@ -67,7 +67,8 @@ def _framed(language: str, claims: list[str]) -> pd.DataFrame:
             for frame in chain.from_iterable(repeats):
                 text = _SLOT.sub(lambda slot: choose(words[slot[1]]), frame)
                 rows.append((text[0].upper() + text[1:] + choose(["", "."]), float(target), kind))
-    table = pd.DataFrame(rows, columns=["text", "target", "kind"]).replace({"kind": {"other": None}})
+    table = pd.DataFrame(rows, columns=["text", "target", "kind"])
+    table["kind"] = table["kind"].mask(table["kind"] == "other")
     # A frame without a slot gives the same text each time.
     passes = table.groupby("text")["text"].transform("size").clip(upper=_PASSES / 2)
     return prepared(table.assign(passes=passes), language).assign(held_out=False)
