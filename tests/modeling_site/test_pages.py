@@ -139,6 +139,8 @@ def test_patterns_are_searched_sorted_and_safe_in_spreadsheets(trained, admin):
         "'=SUM(zebra)"
     ]
 
+    # So small a study may need no pattern that votes against.
+    VersionPattern.objects.filter(number__in=[1, 2, 3]).update(label="non-xenophobic")
     rows = rows_of(send(admin, "get", "patterns-file", sort="reach", label="non-xenophobic"))
     reach = [max(float(row["support_xenophobic"]), float(row["support_other"])) for row in rows]
     assert reach == sorted(reach, reverse=True)
