@@ -1,10 +1,10 @@
 """Split a hashtag into its words."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from importlib.resources import files
-
-from symspellpy import SymSpell
+from math import inf, log
 
 from modeling.features.dictionary import is_negation, is_small, look_up
 
@@ -13,6 +13,7 @@ _WORD_BREAK = re.compile(rf"_|(?<=[{_LOWER}])(?=[{_UPPER}0-9])|(?<=[{_UPPER}])(?
 _UNBROKEN_LETTERS = re.compile(r"\b[^\W\d]{6,60}(?![^\W\d])")
 # By a word's length, how often it must occur. Nearly any name can be spelled with rare short words.
 _MIN_COUNTS = {1: 10**9, 2: 2 * 10**8, 3: 5 * 10**6}
+_COUNTED_WORDS = 10**12
 # Where there are no counts, a word shorter than this must be a small word.
 _SHORTEST_RARE_WORD = 4
 _LONGEST_WORD = 20
@@ -27,44 +28,43 @@ def split_at_capitals(hashtag: str) -> str:
 @lru_cache(10_000)
 def spell_out(hashtag: str, language: str) -> str:
     """#SendThemBack and #sendthemback both become three words."""
+    cost = _english_cost if language == "en" else partial(_dictionary_cost, language=language)
 
     def split(letters: re.Match[str]) -> str:
         lower = letters.group().lower()
-        words = _likeliest_english_words(lower) if language == "en" else _fewest_words(lower, language)
+        words = _cheapest_words(lower, cost)
         return " ".join(words) if 1 < len(words) <= len(lower) / _MIN_MEAN_LENGTH else letters.group()
 
     return _UNBROKEN_LETTERS.sub(split, split_at_capitals(hashtag))
 
 
-def _likeliest_english_words(letters: str) -> list[str]:
-    counts = _english_counts()
-    if letters in counts.words:
+def _cheapest_words(letters: str, cost: Callable[[str], float]) -> list[str]:
+    """Empty if no words spell these letters. What is no word has an infinite cost."""
+    if cost(letters) < inf:
         return [letters]
-    words = counts.word_segmentation(letters).segmented_string.split()
-    are_known = all(counts.words.get(word, 0) >= _MIN_COUNTS.get(len(word), 1) for word in words)
-    return words if are_known else []
-
-
-def _fewest_words(letters: str, language: str) -> list[str]:
-    def is_word(part: str) -> bool:
-        if len(part) < _SHORTEST_RARE_WORD:
-            return is_small(part, language) or is_negation(part, language)
-        return look_up(part, language) is not None
-
-    if is_word(letters):
-        return [letters]
-    # For each place that whole words reach, the fewest that do.
-    best: dict[int, list[str]] = {0: []}
+    # For each place that whole words reach, the cheapest that do.
+    best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
     for end in range(1, len(letters) + 1):
-        starts = sorted((at for at in best if end - at <= _LONGEST_WORD), key=lambda at: (len(best[at]), at))
-        start = next((at for at in starts if is_word(letters[at:end])), None)
-        if start is not None:
-            best[end] = [*best[start], letters[start:end]]
-    return best.get(len(letters), [])
+        starts = [at for at in best if end - at <= _LONGEST_WORD]
+        total, start = min(((best[at][0] + cost(letters[at:end]), at) for at in starts), default=(inf, 0))
+        if total < inf:
+            best[end] = total, [*best[start][1], letters[start:end]]
+    return best[len(letters)][1] if len(letters) in best else []
+
+
+def _english_cost(part: str) -> float:
+    count = int(_english_counts().get(part, 0))
+    return log(_COUNTED_WORDS / count) if count >= _MIN_COUNTS.get(len(part), 1) else inf
+
+
+def _dictionary_cost(part: str, language: str) -> float:
+    if len(part) < _SHORTEST_RARE_WORD:
+        return 1 if is_small(part, language) or is_negation(part, language) else inf
+    return 1 if look_up(part, language) else inf
 
 
 @cache
-def _english_counts() -> SymSpell:
-    counts = SymSpell(max_dictionary_edit_distance=0)
-    counts.load_dictionary(str(files("symspellpy") / "frequency_dictionary_en_82_765.txt"), 0, 1)
-    return counts
+def _english_counts() -> dict[str, str]:
+    """SymSpell's list of words. Its own loader also prepares to correct them, which takes half a second."""
+    lines = (files("symspellpy") / "frequency_dictionary_en_82_765.txt").read_text("utf-8-sig").splitlines()
+    return dict(map(str.split, lines))

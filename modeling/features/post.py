@@ -20,7 +20,7 @@ class PostFeatures:
     """Everything about one post that does not depend on labels."""
 
     cleaned: str  # the lemmas without small words or numbers, joined by spaces
-    lemmas: tuple[str, ...]  # every word, in lower case, and a full stop between sentences
+    lemmas: tuple[str, ...]  # every word, in lower case, and words.PAUSES between clauses
     spans: tuple[tuple[int, int], ...]  # where each lemma stands in the original text
     values: dict[str, float]  # names.NAMES and the stance; names.TAG_COUNTS only from the paper's reader
     embedding: np.ndarray  # unit length, float32

@@ -8,7 +8,7 @@ from modeling.features.readers import PAPER, WEIGHTS, network_of
 from modeling.features.resources import pipeline_identity, sha256_of
 
 # Raise this whenever a change to the code, or to the dictionaries that it pins, changes any post's features.
-CODE_VERSION = 3
+CODE_VERSION = 4
 
 
 def feature_version(reader: str = PAPER) -> str:

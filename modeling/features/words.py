@@ -12,9 +12,9 @@ _SIGN = r"[\u3040-\u30ff\u3400-\u9fff]"
 _MARK = r"[\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u102b-\u103e]"
 _WORD = rf"{_SIGN}|(?:[^\W_{_SIGN[1:-1]}]|{_MARK})+"
 _ANY_LANGUAGE = re.compile(_WORD)
-# A lemma that stands between two sentences, so that no phrase runs from one into the next.
-FULL_STOP = "."
-_SENTENCE_END = re.compile(r"[.!?](?=\W?\s)|。")
+# Lemmas for what ends a sentence, and for what ends a clause. No phrase runs from one sentence into the next.
+PAUSES = FULL_STOP, COMMA = ".", ","
+_PAUSE = re.compile(r"[.!?,;:](?=\W?\s)|[。，]")
 # "Don't" and "dont" are both "do" and "not". An "'s" may be "is", "has" or a genitive, and is passed over.
 _HELPING_VERB = "do|does|did|is|are|was|were|has|have|had|ca|wo|should|would|could|must|need"
 _ENGLISH = re.compile(
@@ -36,14 +36,14 @@ def look_up_words(post: PlainText) -> Words:
     lemmas: list[str] = []
     spans, place = [], 0
     for word in (_ENGLISH if language == "en" else _ANY_LANGUAGE).finditer(post.text):
-        if lemmas and (stop := _SENTENCE_END.search(post.text, place, word.start())):
-            lemmas.append(FULL_STOP)
+        if lemmas and (stop := _PAUSE.search(post.text, place, word.start())):
+            lemmas.append(FULL_STOP if stop.group() in ".!?。" else COMMA)
             spans.append(post.original_span(*stop.span()))
         place = word.end()
         if word.lastgroup != "unclear":
             lemmas.append("not" if word.lastgroup == "negation" else lemma_of(word.group(), language))
             spans.append(post.original_span(*word.span()))
-    content = [one for one in lemmas if not (one == FULL_STOP or one.isdigit() or is_small(one, language))]
+    content = [one for one in lemmas if not (one in PAUSES or one.isdigit() or is_small(one, language))]
     return Words(tuple(lemmas), tuple(spans), content, {})
 
 

@@ -31,10 +31,10 @@ MIN_LABELLED = 3
 # How rarely chance would give a contrast: among all posts, and among those that people labelled.
 CHANCE = 0.001
 LABELLED_CHANCE = 0.05
-# The share of its posts that a pattern must be sure to find xenophobic. A plain word such as “border”
-# needs more to vote on its own than a phrase or a loaded word does.
+# The share of its posts that a pattern must be sure to find xenophobic. A word that neither sounds
+# negative nor has to do with groups needs more: it must be the study's code word.
 SHARE = 0.4
-PLAIN_WORD_SHARE = 0.7
+CODE_WORD_SHARE = 0.7
 # Where xenophobia is rare, multiplying its odds by this is enough beside the guard.
 GUARDED_ODDS = 4.0
 SURE = 0.025
@@ -43,6 +43,8 @@ MAX_CONTRAST = 4.0
 GRADED_PRICE = 3.0
 OWN_THEME_PRICE = 0.5
 GUARD_PRICE = 1.3
+# The most that a name or a plain word weighs. The guard is a low bar, so a post needs a further reason.
+HINT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,7 @@ class Candidate:
     rows: np.ndarray  # those that it matches
     sign: int  # 1 if it can only vote for xenophobic, and -1 if only against
     price: float
+    most: float = np.inf  # the highest weight that it may get
 
 
 def graded_items(theme_names: list[str]) -> list[Item]:
@@ -154,10 +157,12 @@ def _graded_forms(
         if item.feature in HOSTILE_TONES and item.value == tone_levels(name)[0]:
             # So many posts are a little angry, or may be hostile, that it is no reason by itself.
             continue
-        if item.feature in TONES:
-            yield (item,), 1 if name in HOSTILE_TONES else -1
-        elif role_of(name) in ("hostile", "harmless"):
-            yield (item,), 1 if role_of(name) == "hostile" else -1
+        if item.feature in HOSTILE_TONES or role_of(name) == "hostile":
+            yield (item,), 1
+        elif item.feature in TONES or role_of(name) == "harmless":
+            # Hardly any of its posts is xenophobic at any degree, so chance would choose among them.
+            if item.value == THEME_LEVELS[0]:
+                yield (item,), -1
         else:
             yield from (((item, Item(STANCE, ">", level)), 1) for level in STANCE_LEVELS[1:])
             if name not in THEMES:

@@ -7,8 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from modeling.features import PostFeatures
-from modeling.features.dictionary import is_negation
-from modeling.features.evidence import score_weights, word_evidence
+from modeling.features.evidence import score_weights
 from modeling.features.names import keyword_column
 from modeling.recipes.phrases import Phrase, find_phrases
 from modeling.recipes.themes import Themes
@@ -16,10 +15,6 @@ from modeling.recipes.vocabulary import THEME_PREFIX
 
 # For one post: each phrase's places in the original text, by column.
 Places = dict[str, list[tuple[int, int]]]
-
-MARKED_WORDS = 3
-# A word is marked when it adds at least this share of what the most telling word adds.
-MARKED_SHARE = 0.6
 
 
 def phrase_column(phrase: Phrase) -> str:
@@ -55,6 +50,9 @@ class Columns:
             [score_table(posts, self.scores), self.themes.score(posts), phrases, keywords]
         ), places
 
+    def themes_in(self, table: np.ndarray) -> np.ndarray:
+        return table[:, len(self.scores) : len(self.scores) + len(self.themes.names)]
+
     def directions(self, reader: str) -> dict[str, np.ndarray]:
         """For each tone and theme, the weights over the embedding that raise it."""
         tones = {name: score_weights(reader, name) for name in self.scores}
@@ -64,8 +62,8 @@ class Columns:
     def _read_phrases(self, posts: Sequence[PostFeatures], places: list[Places]) -> np.ndarray:
         found = find_phrases(posts, self.phrases)
         columns = [phrase_column(phrase) for phrase in self.phrases]
-        for row, first, number in np.column_stack(found).tolist():
-            spans, last = posts[row].spans, first + len(self.phrases[number]) - 1
+        for row, first, last, number in np.column_stack(found).tolist():
+            spans = posts[row].spans
             places[row].setdefault(columns[number], []).append((spans[first][0], spans[last][1]))
         return found.table(len(posts), len(self.phrases)).toarray()
 
@@ -90,22 +88,6 @@ class Columns:
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         phrases = [tuple(phrase) for phrase in stored["phrases"]]
         return cls(stored["scores"], Themes.from_dict(stored["themes"]), phrases, stored["keywords"])
-
-
-def telling_words(post: PostFeatures, directions: list[np.ndarray]) -> list[list[tuple[int, int]]]:
-    """The few words that add most in each direction. Small words count only in a post of nothing else."""
-    if not (directions and post.lemmas):
-        return [[] for _ in directions]
-    content = {
-        word for word in post.cleaned.split() if len(word) > 2 and not is_negation(word, post.language)
-    }
-    words = [number for number, lemma in enumerate(post.lemmas) if lemma in content or not content]
-    places = []
-    for values in word_evidence(post, np.transpose(directions))[words].T.tolist():
-        ranked = sorted(zip(values, words, strict=True), reverse=True)[:MARKED_WORDS]
-        enough = min(ranked[0][0], MARKED_SHARE * ranked[0][0])
-        places.append(sorted({post.spans[word] for value, word in ranked if value >= enough}))
-    return places
 
 
 def _keyword_places(post: PostFeatures, keyword: list[str]) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ from scipy.special import expit
 from modeling.features import feature_version
 from modeling.patterns import Item
 from modeling.recipes.calibration import best_log_odds, calibrate
-from modeling.recipes.candidates import GUARD, Candidate, Evidence, graded_candidates, graded_items
+from modeling.recipes.candidates import GUARD, HINT, Candidate, Evidence, graded_candidates, graded_items
 from modeling.recipes.columns import Columns, phrase_column, score_table
 from modeling.recipes.lasso import Selection, select, without_twins
 from modeling.recipes.material import Material
@@ -30,9 +30,9 @@ SHARPNESS = 4.0
 # Calibration undoes the lasso's shrinking. A steeper slope comes from posts that were learned by heart.
 MAX_SLOPE = 1.5
 # In log odds. Patterns fit the posts that chose them better than new ones, whose best cut lies lower.
-NEW_POST_ALLOWANCE = 0.4
-# What a post's patterns must add up to, at the least, before it is called xenophobic.
-MIN_POINTS = 1.0
+NEW_POST_ALLOWANCE = 0.6
+# What a post's patterns must add up to, at the least, before it is called xenophobic: more than one hint.
+MIN_POINTS = 1.1 * HINT
 
 
 class CompactRecipe:
@@ -72,7 +72,7 @@ class CompactRecipe:
         without_patterns = float(slope * selection.intercept + offset)
         best_cut = self._cut(expit(slope * selection.margins + offset), evidence)
         # However common xenophobia is, a post that is more likely xenophobic than not is not let off.
-        cut = max(min(best_cut - NEW_POST_ALLOWANCE, 0), without_patterns + MIN_POINTS)
+        cut = max(min(best_cut - NEW_POST_ALLOWANCE, 0), without_patterns + max(slope, 1) * MIN_POINTS)
         # Half a hundredth keeps every sum of rounded contributions clear of zero.
         base = round(round(without_patterns - cut, 2) + 0.005, 3)
         wordings = self.book.wordings({item.feature for one in selection.chosen for item in one.conditions})

@@ -1,6 +1,6 @@
 """Choose and weigh patterns: a logistic regression in which each weight pays a price and keeps its sign."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +15,8 @@ MAX_PATTERNS = 200
 MIN_WEIGHT = 0.35
 # Times the square root of the rows' total weight, which is how chance agreement grows.
 PENALTY = 0.02
+# The share of its price that a pattern pays once it is chosen, as in Meinshausen's relaxed lasso (2007).
+RELAXED = 0.3
 # Keeps a weight finite when it has no price and its pattern never errs.
 RIDGE = 0.05
 # A post needs reasons to be xenophobic, not excuses to be harmless.
@@ -39,16 +41,22 @@ def match_table(candidates: list[Candidate], row_count: int) -> sparse.csc_array
 
 
 def select(candidates: list[Candidate], evidence: Evidence) -> Selection:
+    chosen = _weigh(candidates, evidence).chosen
+    return _weigh([replace(one, price=RELAXED * one.price) for one in chosen], evidence)
+
+
+def _weigh(candidates: list[Candidate], evidence: Evidence) -> Selection:
     """Fit the weights, and go on dropping patterns until none is weak and they are few enough."""
     signs = np.array([candidate.sign for candidate in candidates])
     votes = match_table(candidates, len(evidence.targets))
     votes.data *= np.repeat(signs, np.diff(votes.indptr))
     prices = PENALTY * np.sqrt(evidence.weights.sum()) * np.array([one.price for one in candidates])
+    most = np.array([one.most for one in candidates])
     reach = np.sqrt(abs(votes).T @ evidence.weights)
 
     kept, fitted = np.arange(len(candidates)), np.zeros(1 + len(candidates))
     while True:
-        fitted = _fit(votes[:, kept], evidence, prices[kept], fitted)
+        fitted = _fit(votes[:, kept], evidence, prices[kept], most[kept], fitted)
         weights = fitted[1:]
         strong = np.flatnonzero(weights >= MIN_WEIGHT)
         if len(strong) > MAX_PATTERNS:
@@ -74,8 +82,10 @@ def without_twins(candidates: list[Candidate], evidence: Evidence) -> list[Candi
     return [candidates[number] for number in kept]
 
 
-def _fit(votes: sparse.csc_array, evidence: Evidence, prices: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """The intercept, then a weight of 0 or more for each column of `votes`. `start` has the same layout."""
+def _fit(
+    votes: sparse.csc_array, evidence: Evidence, prices: np.ndarray, most: np.ndarray, start: np.ndarray
+) -> np.ndarray:
+    """The intercept, then a weight from 0 to `most` for each column of `votes`. `start` is laid out alike."""
     by_pattern, y, row_weights = votes.T, evidence.targets, evidence.weights
     # In these units the loss curves about equally in every direction, which saves most of the steps.
     units = 1 / np.sqrt(1 + 0.1 * np.append(row_weights.sum(), abs(by_pattern) @ row_weights))
@@ -87,8 +97,7 @@ def _fit(votes: sparse.csc_array, evidence: Evidence, prices: np.ndarray, start:
         value = row_weights @ log_loss(odds, y) + weights @ (prices + RIDGE * weights / 2)
         return value, np.append(errors.sum(), by_pattern @ errors + prices + RIDGE * weights) * units
 
-    highest = np.append(MAX_INTERCEPT / units[0], np.full(len(prices), np.inf))
-    bounds = Bounds(np.append(-np.inf, np.zeros(len(prices))), highest)
+    bounds = Bounds(np.append(-np.inf, np.zeros(len(prices))), np.append(MAX_INTERCEPT, most) / units)
     options = {"maxiter": 300, "ftol": 1e-7}
     return (
         minimize(loss, start / units, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x * units

@@ -12,12 +12,14 @@ import numpy as np
 import orjson
 from scipy import sparse
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from modeling.errors import OutdatedModel
 from modeling.features import PostFeatures, extract, feature_version
 from modeling.patterns import Matcher
-from modeling.recipes.columns import Columns, Places, telling_words
+from modeling.recipes.columns import Columns, Places
 from modeling.recipes.model_pattern import ModelPattern
+from modeling.recipes.passages import telling_passages
 from modeling.recipes.settings import LABELS, Settings
 from modeling.recipes.vocabulary import THEME_LEVELS, is_phrase
 
@@ -80,14 +82,17 @@ class Model:
         read = partial(extract, reader=self.settings.reader)
         with ThreadPoolExecutor(1) as thread:
             for features in thread.map(read, batched(texts, _READ_AHEAD, strict=False), buffersize=1):
-                yield from self.predict(features)
+                # Idle BLAS threads spin, and would take a core from the reader.
+                with threadpool_limits(1):
+                    predictions = self.predict(features)
+                yield from predictions
 
     def predict(self, features: Sequence[PostFeatures]) -> list[Prediction]:
         return [prediction for chunk in _chunks(features) for prediction in self._predict_chunk(chunk)]
 
     def margins(self, features: Sequence[PostFeatures]) -> np.ndarray:
         """Each post's margin, even where `predict` gives no opinion."""
-        parts = [self._margins(self._match(chunk)[0]) for chunk in _chunks(features)]
+        parts = [self._margins(self._match(self._read(chunk)[0])) for chunk in _chunks(features)]
         return np.concatenate([np.empty(0), *parts])
 
     def scores(self, margins: np.ndarray) -> np.ndarray:
@@ -104,10 +109,11 @@ class Model:
             raise ValueError(f"This model needs the features that extract(texts, {reader!r}) gives.")
 
     def _predict_chunk(self, posts: Sequence[PostFeatures]) -> Iterator[Prediction]:
-        matches, places = self._match(posts)
+        table, places = self._read(posts)
+        matches = self._match(table)
         margins = self._margins(matches)
         scores = self.scores(margins).tolist()
-        shown = self.theme_scores(posts) > THEME_LEVELS[0]
+        shown = self.columns.themes_in(table) > THEME_LEVELS[0]
         numbers = matches.indices.tolist()
         for row, (start, end) in enumerate(pairwise(matches.indptr.tolist())):
             post, voters = posts[row], numbers[start:end]
@@ -119,19 +125,19 @@ class Model:
             yield Prediction(LABELS[int(margins[row] > 0)], scores[row], self.base, "", voters, spans, themes)
 
     def _spans(self, post: PostFeatures, voters: list[int], places: Places) -> list[tuple[int, int, int]]:
-        directions = {number: self._directions[number] for number in voters if number in self._directions}
-        found = {
-            number: [span for column in self._phrases[number] for span in places[column]] for number in voters
-        }
-        found |= zip(directions, telling_words(post, list(directions.values())), strict=True)
-        return [(start, end, number) for number in voters for start, end in found[number]]
+        marked = [(column, number) for number in voters for column in self._marked_columns[number]]
+        directions = {column: self._directions[column] for column, _ in marked if column not in places}
+        places = places | telling_passages(post, directions)
+        return [(start, end, number) for column, number in marked for start, end in places[column]]
 
-    def _match(self, posts: Sequence[PostFeatures]) -> tuple[sparse.csr_array, list[dict]]:
+    def _read(self, posts: Sequence[PostFeatures]) -> tuple[np.ndarray, list[Places]]:
         self._check_features(posts)
-        table, places = self.columns.read(posts)
+        return self.columns.read(posts)
+
+    def _match(self, table: np.ndarray) -> sparse.csr_array:
         matches = self._matcher.match(table, self.columns.names)
         matches.sort_indices()
-        return matches, places
+        return matches
 
     def _margins(self, matches: sparse.csr_array) -> np.ndarray:
         return self.base + matches @ self._contributions
@@ -145,25 +151,19 @@ class Model:
         return np.array([pattern.contribution for pattern in self.patterns])
 
     @cached_property
-    def _phrases(self) -> list[list[str]]:
-        """The columns of the phrases that each pattern quotes."""
-        return [
-            [item.feature for item in pattern.conditions if is_phrase(item.feature) and item.operator == ">"]
-            for pattern in self.patterns
-        ]
-
-    @cached_property
-    def _directions(self) -> dict[int, np.ndarray]:
-        """For each pattern that begins with a theme or a tone, the weights that find the words behind it."""
+    def _marked_columns(self) -> list[list[str]]:
+        """For each pattern, the columns whose words are marked in a post."""
         # The paper's patterns test nearly every score, so words marked for them would cover the post.
         if self.settings.recipe == "paper":
-            return {}
-        weights = self.columns.directions(self.settings.reader)
-        return {
-            number: weights[first.feature]
-            for number, (first, *_) in enumerate(pattern.conditions for pattern in self.patterns)
-            if first.feature in weights
-        }
+            return [
+                [item.feature for item in one.conditions if is_phrase(item.feature) and item.operator == ">"]
+                for one in self.patterns
+            ]
+        return [[one.conditions[0].feature] for one in self.patterns]
+
+    @cached_property
+    def _directions(self) -> dict[str, np.ndarray]:
+        return self.columns.directions(self.settings.reader)
 
     def to_json(self) -> str:
         stored = {

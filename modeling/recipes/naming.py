@@ -57,14 +57,16 @@ class Naming:
         in_dictionary = any(is_name(word, code) for code in self._languages)
         return in_dictionary or word in self._capitalised or likeness(word, self._reader) > NAMES
 
+    def is_known(self, word: str) -> bool:
+        return any(look_up(word, code) for code in self._languages)
+
     def is_ordinary(self, word: str) -> bool:
         """In the dictionary, and neither a name nor hostile by itself."""
-        is_known = any(look_up(word, code) for code in self._languages)
-        return is_known and not self.is_name(word) and self._readings[word].stance < INSULTING
+        return self.is_known(word) and not self.is_name(word) and self._readings[word].stance < INSULTING
 
     def is_apt(self, word: str) -> bool:
-        """It sounds negative, or has to do with groups or migration, as “visa” has."""
-        return self.is_loaded(word) or likeness(word, self._reader) > RELATED
+        """It sounds insulting, as “stop” does not, or has to do with groups or migration, as “visa” has."""
+        return self._readings[word].values["abusive"] > INSULTING or likeness(word, self._reader) > RELATED
 
     def is_loaded(self, word: str) -> bool:
         values = self._readings[word].values

@@ -7,14 +7,15 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from modeling.features import PostFeatures
-from modeling.features.words import FULL_STOP
+from modeling.features.words import PAUSES
 from modeling.patterns import Item
 from modeling.recipes.candidates import (
+    CODE_WORD_SHARE,
     GUARD,
     GUARDED_ODDS,
+    HINT,
     MIN_LABELLED,
     MIN_ORDINARY_WORD_POSTS,
-    PLAIN_WORD_SHARE,
     SHARE,
     Candidate,
     Counts,
@@ -56,7 +57,9 @@ class PhraseBook:
 
         common = common_phrases(material.posts, LONGEST_PHRASE, MIN_LABELLED)
         whole = [phrase for phrase in common if self._is_whole(phrase)]
-        whole = sorted(set(whole) - chance_runs(whole, *self._written) - fragments(whole, *self._written))
+        # By the study's own posts: there “people died” may be nothing but the end of a hashtag.
+        usage = (material.posts, material.texts) if material.texts else self._written
+        whole = sorted(set(whole) - chance_runs(whole, *usage) - fragments(whole, *usage))
         self.phrases = [one for one in dict.fromkeys([*self.typed.added, *whole]) if not self.is_banned(one)]
         rows = [*material.posts, *material.unlabelled, *shipped.features]
         self._table = sparse.csc_array(phrase_table(rows, self.phrases), dtype=np.float32)
@@ -77,7 +80,7 @@ class PhraseBook:
         alone = telling_phrases(evidence, self._table, SHARE)
         guarded_share = min(SHARE, expit(logit(counts.usual) + np.log(GUARDED_ODDS)))
         guarded = telling_phrases(evidence, self._table, guarded_share, among=guard)
-        is_overwhelming = counts.surely_above(PLAIN_WORD_SHARE)
+        is_overwhelming = evidence.count(self._table, evidence.is_labelled).surely_above(CODE_WORD_SHARE)
         prices = 2 / (np.abs(counts.contrasts) + 0.3)
         is_added = np.array([phrase in self.typed.added for phrase in self.phrases], dtype=bool)
         numbers = np.flatnonzero((alone | guarded) & self._needs_every_word(counts) | is_added).tolist()
@@ -92,10 +95,12 @@ class PhraseBook:
                 candidates += self._added(phrase, rows, evidence, guard)
             elif self._is_chance_word(phrase, counts.posts[number], is_overwhelming[number]):
                 continue
-            elif alone[number] and self._may_stand_alone(phrase, is_overwhelming[number]):
+            elif alone[number] and self._may_stand_alone(phrase):
                 candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
             elif guarded[number]:
-                candidates.append(Candidate((_says(phrase), GUARD), rows[guard[rows]], 1, prices[number]))
+                most = HINT if self._is_hint(phrase, is_overwhelming[number]) else np.inf
+                conditions = (_says(phrase), GUARD)
+                candidates.append(Candidate(conditions, rows[guard[rows]], 1, prices[number], most))
         return candidates
 
     def wordings(self, columns: set[str]) -> dict[Phrase, str]:
@@ -117,10 +122,19 @@ class PhraseBook:
             return False
         return posts < MIN_ORDINARY_WORD_POSTS or not (is_overwhelming or self.naming.is_apt(content[0]))
 
-    def _may_stand_alone(self, phrase: Phrase, is_overwhelming: bool) -> bool:
+    def _may_stand_alone(self, phrase: Phrase) -> bool:
+        """Not a name, nor one word of the dictionary: protests are “violent” too, and films have “aliens”."""
         content = self.naming.main_words(phrase)
-        is_plain = len(content) == 1 and not self.naming.is_loaded(content[0])
-        return (is_overwhelming or not is_plain) and not self.naming.only_names(phrase)
+        is_ambiguous = len(content) == 1 and self.naming.is_known(content[0])
+        return not (is_ambiguous or self.naming.only_names(phrase))
+
+    def _is_hint(self, phrase: Phrase, is_overwhelming: bool) -> bool:
+        """“Britain” and “our country” are. “Filthy” is not, nor is a slogan such as “make China pay”."""
+        content = self.naming.main_words(phrase)
+        is_slogan = is_overwhelming and len(content) > 1 and not all(map(self.naming.is_name, content))
+        return not is_slogan and (
+            self.naming.only_names(phrase) or not any(map(self.naming.is_loaded, content))
+        )
 
     def _added(
         self, phrase: Phrase, rows: np.ndarray, evidence: Evidence, guard: np.ndarray
@@ -134,12 +148,12 @@ class PhraseBook:
             return []
         sign = int(np.sign(labels.mean() - evidence.targets[evidence.is_labelled].mean()))
         may_vote = sign > 0 or (sign < 0 and not only_names and not self.naming.is_insult(phrase))
-        return [Candidate(conditions, rows, sign, price=0)] if may_vote else []
+        return [Candidate(conditions, rows, sign, 0, HINT if only_names else np.inf)] if may_vote else []
 
     def _is_whole(self, phrase: Phrase) -> bool:
         """False for “of the”, and for “illegal and”, which only looks like more than “illegal”."""
         last = phrase[-1]
-        return not (self.naming.is_small(last) or self.naming.is_negation(last) or FULL_STOP in phrase)
+        return not (self.naming.is_small(last) or self.naming.is_negation(last) or set(PAUSES) & set(phrase))
 
 
 def _says(phrase: Phrase) -> Item:

@@ -10,13 +10,14 @@ import numpy as np
 from scipy import sparse
 
 from modeling.features import PostFeatures
+from modeling.features.words import COMMA
 
 Phrase = tuple[str, ...]
 
 # Stands between posts, so that no phrase runs from one into the next. No lemma is empty.
 _GAP = ""
 _LONGEST_INITIALS = 4
-_NEARLY_ALWAYS = 0.8
+_MOSTLY = 0.7
 
 
 class Occurrences(NamedTuple):
@@ -24,6 +25,7 @@ class Occurrences(NamedTuple):
 
     rows: np.ndarray
     first_words: np.ndarray  # the place of the phrase's first word among the post's lemmas
+    last_words: np.ndarray
     phrases: np.ndarray
 
     def table(self, row_count: int, phrase_count: int) -> sparse.csr_array:
@@ -34,17 +36,26 @@ class Occurrences(NamedTuple):
 
 def find_phrases(posts: Sequence[PostFeatures], phrases: Sequence[Phrase]) -> Occurrences:
     words = _run_together(posts)
-    numbers = {phrase: number for number, phrase in enumerate(phrases)}
-    places, found = [np.empty(0, dtype=np.intp)], [np.empty(0, dtype=np.intp)]
-    for length in sorted(set(map(len, phrases))):
-        runs = zip(*(words[offset:] for offset in range(length)), strict=False)
+    kinds: dict[tuple[int, bool], dict[Phrase, int]] = defaultdict(dict)
+    for number, phrase in enumerate(phrases):
+        kinds[len(phrase), passes_commas(phrase)][phrase] = number
+    found = [np.empty((3, 0), dtype=np.intp)]
+    for (length, skips), numbers in sorted(kinds.items()):
+        is_read = [word != COMMA for word in words] if skips else [True] * len(words)
+        read, places = list(compress(words, is_read)), np.flatnonzero(is_read)
+        runs = zip(*(read[offset:] for offset in range(length)), strict=False)
         matches = np.fromiter(map(numbers.get, runs, repeat(-1)), dtype=np.intp)
-        places.append(np.flatnonzero(matches >= 0))
-        found.append(matches[places[-1]])
-    place = np.concatenate(places)
+        hits = np.flatnonzero(matches >= 0)
+        found.append(np.array([places[hits], places[hits + length - 1], matches[hits]]))
+    firsts, lasts, matches = np.hstack(found)
     starts = np.cumsum([0, *(len(post.lemmas) + 1 for post in posts)])
-    rows = np.searchsorted(starts, place, side="right") - 1
-    return Occurrences(rows, place - starts[rows], np.concatenate(found))
+    rows = np.searchsorted(starts, firsts, side="right") - 1
+    return Occurrences(rows, firsts - starts[rows], lasts - starts[rows], matches)
+
+
+def passes_commas(phrase: Phrase) -> bool:
+    """“China lied, people died” is one saying, but “a rapist, migrant-hater” is no “rapist migrant”."""
+    return len(phrase) > 2 and COMMA not in phrase
 
 
 def phrase_table(posts: Sequence[PostFeatures], phrases: Sequence[Phrase]) -> sparse.csr_array:
@@ -105,7 +116,7 @@ def chance_runs(
 
 
 def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[Phrase]:
-    """Those that nearly always run on into a main word, or are part of one and the same longer phrase.
+    """Those that mostly run on into a main word, or are part of one and the same longer phrase.
 
     So “make China” and “China pay” both give way to “make China pay”.
     """
@@ -113,18 +124,18 @@ def fragments(phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: S
     found = find_phrases(posts, phrases)
     joins = [_joins(post, text) for post, text in zip(posts, texts, strict=True)]
     runs_on = np.zeros((len(phrases), 2))
-    for row, first, number in np.column_stack(found).tolist():
+    for row, first, last, number in np.column_stack(found).tolist():
         backwards, forwards = joins[row]
-        runs_on[number] += first in backwards, first + len(phrases[number]) - 1 in forwards
+        runs_on[number] += first in backwards, last in forwards
     counts = np.bincount(found.phrases, minlength=len(phrases))
     count_of = dict(zip(phrases, counts.tolist(), strict=True))
     pieces = {
         part
         for phrase, count in count_of.items()
         for part in _parts(phrase)
-        if part != phrase and count > _NEARLY_ALWAYS * count_of.get(part, np.inf)
+        if part != phrase and count > _MOSTLY * count_of.get(part, np.inf)
     }
-    return pieces.union(compress(phrases, runs_on.max(axis=1) > _NEARLY_ALWAYS * counts))
+    return pieces.union(compress(phrases, runs_on.max(axis=1) > _MOSTLY * counts))
 
 
 def _parts(phrase: Phrase) -> Iterator[Phrase]:
@@ -147,9 +158,9 @@ def _joins(post: PostFeatures, text: str) -> tuple[set[int], set[int]]:
 def _as_written(
     phrases: Sequence[Phrase], posts: Sequence[PostFeatures], texts: Sequence[str]
 ) -> Iterator[tuple[Phrase, str]]:
-    for row, first, number in np.column_stack(find_phrases(posts, phrases)).tolist():
+    for row, first, last, number in np.column_stack(find_phrases(posts, phrases)).tolist():
         phrase, spans = phrases[number], posts[row].spans
-        start, end = spans[first][0], spans[first + len(phrase) - 1][1]
+        start, end = spans[first][0], spans[last][1]
         # “Don't” is two lemmas, and a phrase may begin with the second.
         while start and texts[row][start - 1].isalpha():
             start -= 1

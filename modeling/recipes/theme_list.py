@@ -60,9 +60,11 @@ _HARMLESS = {
 THEMES = {
     **{kind: Theme(reads, "hostile", (kind,)) for kind, reads in _HOSTILE.items()},
     **{kind: Theme(reads, "harmless", (kind,)) for kind, reads in _HARMLESS.items()},
-    "against outsiders": Theme(gettext_noop("speaks against outsiders"), "hostile", tuple(_HOSTILE)),
+    "against outsiders": Theme(
+        gettext_noop("speaks against outsiders or another group"), "hostile", tuple(_HOSTILE)
+    ),
     "threat": Theme(
-        gettext_noop("portrays outsiders as a threat"),
+        gettext_noop("portrays a group as a threat"),
         "hostile",
         (
             "criminalisation",
@@ -137,6 +139,7 @@ ABOUT_GROUPS = {
     "sympathy",
     "matter-of-fact mention",
     "admiration",
+    "contributions",
     "talk about prejudice",
     "counter-speech",
     "reported abuse",

@@ -13,7 +13,7 @@ from modeling.recipes.calibration import calibrate
 from modeling.recipes.groups import OUTRIGHT, RELATED, likeness
 from modeling.recipes.theme_list import ABOUT_GROUPS, role_of
 
-RIDGE = 2.5
+RIDGE = 1.0
 # However little a theme's examples have in common, they are taken to lie this far from an ordinary post.
 MIN_DEVIATIONS = 6.0
 # Log odds from an ordinary post to a typical example, until the examples show otherwise.

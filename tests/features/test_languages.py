@@ -21,7 +21,7 @@ SWAHILI = "Watoto wanacheza mpira uwanjani kila siku baada ya shule."
         ("en", "don't dont cannot can't won't", "do not do not can not can not will not"),
         ("en", "they're Mexico's front", "they be mexico front"),
         ("es", "países paises PAÍSES", "pais pais pais"),
-        ("es", "¡Ya váyanse, vayanse!", "ya irse irse"),
+        ("es", "¡Ya váyanse, vayanse!", "ya irse , irse"),
         ("fr", "étrangères", "etranger"),
         ("de", "Flüchtlinge fluchtlinge", "fluchtling fluchtling"),
         ("zh", "移民", "移 民"),

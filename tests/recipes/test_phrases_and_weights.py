@@ -2,10 +2,12 @@ from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from modeling.features import extract
+from modeling.features.words import lemmas_of
 from modeling.recipes.calibration import best_log_odds
 from modeling.recipes.candidates import Candidate, Evidence
 from modeling.recipes.lasso import MAX_PATTERNS, select, without_twins
@@ -34,9 +36,34 @@ def test_common_phrases_are_counted_and_found_within_each_post(posts, min_count)
 
     found = [
         (row, first, phrases[number])
-        for row, first, number in zip(*find_phrases(posts, phrases), strict=True)
+        for row, first, _, number in zip(*find_phrases(posts, phrases), strict=True)
     ]
     assert sorted(found) == sorted(run for run in every_run(posts) if run[2] in phrases)
+
+
+def test_a_comma_parts_two_words_but_not_a_longer_saying():
+    texts = [
+        "a rapist, migrant-hater",
+        "a rapist migrant",
+        "Oh, China lied, people died",
+        "China lied. People died",
+    ]
+    posts = extract(texts, "english")
+    phrases = [
+        lemmas_of(text, "en") for text in ("rapist migrant", "China lied people died", "rapist, migrant")
+    ]
+    found = {
+        (row, texts[row][posts[row].spans[first][0] : posts[row].spans[last][1]], number)
+        for row, first, last, number in zip(*find_phrases(posts, phrases), strict=True)
+    }
+    assert found == {(1, "rapist migrant", 0), (2, "China lied, people died", 1), (0, "rapist, migrant", 2)}
+
+
+def test_a_hint_weighs_no_more_than_its_limit_however_well_it_does():
+    rows = np.arange(2000)
+    hint, reason = Candidate((), rows[1::4], 1, 1, most=1.0), Candidate((), rows[3::4], 1, 1)
+    of_hint, of_reason = select([hint, reason], evidence_of(rows % 2)).contributions
+    assert of_hint == pytest.approx(1) and of_reason > 4
 
 
 def test_a_phrase_is_quoted_as_it_is_most_often_written():
@@ -59,7 +86,7 @@ def test_more_good_patterns_than_the_limit_are_cut_to_it():
 def test_a_pattern_never_votes_against_its_sign():
     rows = np.arange(200)
     excuse, accusation = (Candidate((), rows[1::2], sign, 1) for sign in (-1, 1))
-    assert select([excuse, accusation], evidence_of(rows % 2)).chosen == [accusation]
+    assert [one.sign for one in select([excuse, accusation], evidence_of(rows % 2)).chosen] == [1]
 
 
 def test_of_near_duplicates_the_first_stays():

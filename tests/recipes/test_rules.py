@@ -30,6 +30,8 @@ def test_a_name_never_votes_on_its_own_though_only_xenophobic_posts_have_it(smal
     ]
     assert naming
     assert all(GUARD in pattern.conditions for pattern in naming)
+    [bare] = [pattern for pattern in naming if pattern.sentence.startswith(f"says “{name}”")]
+    assert model.base + bare.contribution < 0
     [prediction] = model.predict_texts([f"There was a short item about {name} on the radio this morning"])
     assert prediction.label == "non-xenophobic"
 
@@ -47,6 +49,13 @@ def test_a_code_word_that_the_reader_does_not_know_can_vote_on_its_own(small_stu
     assert "says “glimmet”" in [
         one.sentence for one in small_study.plus(in_each_town(*forms), 1).fit().patterns
     ]
+
+
+def test_a_harsh_word_of_the_dictionary_does_not_vote_in_a_calm_post(small_study):
+    forms = ["Another filthy day at the shops in {}", "What a filthy bus ride to {}", "{} looks filthy now"]
+    model = small_study.plus(in_each_town(*forms), 1).fit()
+    [prediction] = model.predict_texts(["My boots were filthy after the walk"])
+    assert all(model.patterns[number].contribution < 0 for number in prediction.patterns)
 
 
 def test_no_insult_is_an_excuse_and_no_subject_votes_alone(small_study):
