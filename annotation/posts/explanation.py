@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -198,12 +200,10 @@ def settled_posts(member: Member, post_ids: Iterable[int]) -> dict[int, Post]:
     return posts_open_to(member).filter(id__in=post_ids, status=Status.FINAL, erased=False).in_bulk()
 
 
-def split_at(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Segment]:
-    """Cut a text into plain and highlighted pieces. Where spans overlap, the earlier one goes on."""
-    segments, position = [], 0
-    for start, end, tone in sorted(spans):
-        start = max(start, position)
-        if start < end:
-            segments += [Segment(text[position:start]), Segment(text[start:end], tone)]
-            position = end
-    return [segment for segment in [*segments, Segment(text[position:])] if segment.text]
+def split_at(text: str, spans: Sequence[tuple[int, int, str]]) -> list[Segment]:
+    """Cut a text into plain and highlighted pieces. Where spans overlap, the one listed first shows."""
+    tones = [""] * len(text)
+    for start, end, tone in reversed(spans):
+        tones[start:end] = [tone] * len(tones[start:end])
+    pieces = groupby(zip(text, tones, strict=True), key=itemgetter(1))
+    return [Segment("".join(map(itemgetter(0), piece)), tone) for tone, piece in pieces]

@@ -83,3 +83,13 @@ def test_an_opinion_without_a_pattern_says_so(study, reviewer):
         page = client_of(reviewer).get(f"/studies/{study.id}/posts/{post.id}/explanation/")
         assert ("patterns fits this post" in page.text) == (post == other)
         assert ("Strong evidence" in page.text) == (post == fitting)
+
+
+def test_where_reasons_overlap_the_words_take_the_colour_of_the_first():
+    pieces = split_at("lovely filthy crowd today", [(7, 13, "for"), (0, 19, "against")])
+    assert [(piece.text, piece.tone) for piece in pieces] == [
+        ("lovely ", "against"),
+        ("filthy", "for"),
+        (" crowd", "against"),
+        (" today", ""),
+    ]
