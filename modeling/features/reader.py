@@ -61,7 +61,7 @@ class Reader:
         windows = [self._run([start, *tokens[first:last], end]) for first, last in pairwise(cuts)]
         embeddings, chances, tones = zip(*windows, strict=True)
 
-        scores = dict(zip(self._scores, (sum(chances) / count).tolist(), strict=True))
+        scores = dict(zip(self._scores, np.mean(chances, axis=0).tolist(), strict=True))
         if count > 1:
             worst = dict(zip(self._scores, np.array(chances).max(axis=0).tolist(), strict=True))
             scores |= {name: worst[name] for name in _FROM_THE_WORST_WINDOW}
@@ -72,14 +72,16 @@ class Reader:
             token_starts = [place for place, _ in encoding.offsets[1:-1]]
             token_tones = np.concatenate([tone[1:-1] for tone in tones]).tolist()
             scores["agreement"] = float(_agree(token_tones, [bisect(token_starts, at - 1) for at in breaks]))
-        return Reading(scores, sum(embeddings) / count)
+        return Reading(scores, np.mean(embeddings, axis=0))
 
     def token_vectors(self, text: str) -> np.ndarray:
         return self._table[self._tokenizer.encode(text, add_special_tokens=False).ids].astype(np.float32)
 
     def _word_vector(self, word: str) -> np.ndarray:
         """What the word typically adds to the embedding of a post that has it."""
-        return (self.token_vectors(word) - self._word_map[-1]).sum(axis=0) @ self._word_map[:-1]
+        tokens = self.token_vectors(word) - self._word_map[-1]
+        # A rare word has many tokens, whose errors would otherwise add up to the post's most telling word.
+        return tokens.sum(axis=0) / max(len(tokens), 1) ** 0.5 @ self._word_map[:-1]
 
     def _run(self, tokens: list[int]) -> list[np.ndarray]:
         return self._layers.run(None, {"tokens": self._table[tokens].astype(np.float32)[None]})

@@ -12,9 +12,9 @@ _SIGN = r"[\u3040-\u30ff\u3400-\u9fff]"
 _MARK = r"[\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u102b-\u103e]"
 _WORD = rf"{_SIGN}|(?:[^\W_{_SIGN[1:-1]}]|{_MARK})+"
 _ANY_LANGUAGE = re.compile(_WORD)
-# Lemmas for what ends a sentence, and for what ends a clause. No phrase runs from one sentence into the next.
+# Lemmas for what ends a sentence, and for what ends a clause or a line. No phrase runs past a full stop.
 PAUSES = FULL_STOP, COMMA = ".", ","
-_PAUSE = re.compile(r"[.!?,;:](?=\W?\s)|[。，]")
+_PAUSE = re.compile(r"[.!?,;:](?=\W?\s)|[。，\n]")
 # "Don't" and "dont" are both "do" and "not". An "'s" may be "is", "has" or a genitive, and is passed over.
 _HELPING_VERB = "do|does|did|is|are|was|were|has|have|had|ca|wo|should|would|could|must|need"
 _ENGLISH = re.compile(

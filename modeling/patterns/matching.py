@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from modeling.patterns.pattern import Item, Operator
@@ -17,7 +16,7 @@ WORD_BITS = 64
 
 def column_names(table: Any) -> list[str]:
     """A data frame's own names, or x0, x1, … for an array."""
-    if isinstance(table, pd.DataFrame):
+    if _is_frame(table):
         return [str(name) for name in table.columns]
     return [f"x{index}" for index in range(table.shape[1])]
 
@@ -25,6 +24,7 @@ def column_names(table: Any) -> list[str]:
 class Matcher:
     """Finds the rows that match each conjunction of items. Build it once and use it on any table.
 
+    >>> import pandas as pd
     >>> matcher = Matcher([[Item("age", ">", 30), Item("town", "==", "Leeds")]])
     >>> matcher.match(pd.DataFrame({"age": [20, 40], "town": ["Leeds", "Leeds"]})).toarray().tolist()
     [[False], [True]]
@@ -64,7 +64,7 @@ class Matcher:
             return sparse.csr_array((0, len(self._order)), dtype=bool)
 
         used = [positions[feature] for feature in self._features]
-        if isinstance(table, pd.DataFrame):
+        if _is_frame(table):
             columns = [table.iloc[:, index].to_numpy() for index in used]
         else:
             table = (sparse.csr_array(table) if sparse.issparse(table) else table)[:, used]
@@ -72,7 +72,7 @@ class Matcher:
         chunks = []
         for start in range(0, table.shape[0], CHUNK_ROWS):
             rows = slice(start, min(start + CHUNK_ROWS, table.shape[0]))
-            if isinstance(table, pd.DataFrame):
+            if _is_frame(table):
                 chunk = [column[rows] for column in columns]
             else:
                 chunk = table[rows].T.toarray() if sparse.issparse(table) else table[rows].T
@@ -98,6 +98,19 @@ class Matcher:
         return sparse.csr_array((np.ones(len(found), dtype=bool), cells), shape=(row_count, len(bits)))
 
 
+def _is_frame(table: Any) -> bool:
+    return hasattr(table, "iloc")
+
+
+def _is_known(column: np.ndarray) -> np.ndarray:
+    if column.dtype.kind == "f":
+        return ~np.isnan(column)
+    # Only here, because a model's table is all numbers, and pandas takes a third of a second to import.
+    import pandas as pd
+
+    return pd.notna(column)
+
+
 def _values(items: list[Item]) -> np.ndarray:
     return np.array([item.value for item in items], dtype=np.float64 if items[0].is_numeric else object)
 
@@ -110,7 +123,7 @@ def _pack(flags: np.ndarray) -> np.ndarray:
 
 
 def _test_nominal(column: np.ndarray, operator: Operator, values: np.ndarray) -> np.ndarray:
-    known = pd.notna(column)
+    known = _is_known(column)
     equal = np.zeros((len(values), len(column)), dtype=bool)
     equal[:, known] = values[:, None] == column[known]
     return _pack(equal if operator == "==" else known & ~equal)
@@ -118,7 +131,7 @@ def _test_nominal(column: np.ndarray, operator: Operator, values: np.ndarray) ->
 
 def _test_numeric(column: np.ndarray, operator: Operator, thresholds: np.ndarray) -> np.ndarray:
     """Sort the column once, so that each threshold costs a search and not a pass over the rows."""
-    known = np.flatnonzero(pd.notna(column))
+    known = np.flatnonzero(_is_known(column))
     values = column[known].astype(np.float64)
     order = np.argsort(values)
     words, offsets = np.divmod(known[order], WORD_BITS)

@@ -28,6 +28,8 @@ MIN_POSTS = 5
 # Of a language's thousands of ordinary words, some are in a handful of xenophobic posts by chance.
 MIN_ORDINARY_WORD_POSTS = 15
 MIN_LABELLED = 3
+# A small study leans on the counterexamples. With each so many labels, a theme needs one more of its posts.
+LABELS_FOR_A_POST = 200
 # How rarely chance would give a contrast: among all posts, and among those that people labelled.
 CHANCE = 0.001
 LABELLED_CHANCE = 0.05
@@ -43,7 +45,7 @@ MAX_CONTRAST = 4.0
 GRADED_PRICE = 3.0
 OWN_THEME_PRICE = 0.5
 GUARD_PRICE = 1.3
-# The most that a name or a plain word weighs. The guard is a low bar, so a post needs a further reason.
+# The most that a rare name or a plain word weighs. The guard is a low bar, so a post needs another reason.
 HINT = 1.0
 
 
@@ -131,6 +133,9 @@ def graded_candidates(
     # A reader would be misled by a pattern that votes against the label with which it is commoner.
     supports = evidence.count(final, evidence.is_labelled)
     agrees = (signs * supports.excess > 1e-3) | (supports.posts == 0)
+    agrees &= supports.posts >= np.where(
+        is_own, 0, min(MIN_POSTS, evidence.is_labelled.sum() // LABELS_FOR_A_POST)
+    )
     return [
         Candidate(conditions, np.flatnonzero(matches[:, number]), sign, _price(conditions))
         for number, (conditions, sign) in enumerate(forms)

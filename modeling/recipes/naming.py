@@ -12,7 +12,8 @@ from modeling.recipes.phrases import Phrase
 # A word beside a name says something of it when it sounds at least this negative or insulting.
 LOADED = 0.2
 INSULTING = 0.3
-CAPITALISED_SHARE = 0.5
+# Many people write a name without its capital, but few give one to another word.
+CAPITALISED_SHARE = 0.25
 _AFTER_A_SMALL_LETTER = re.compile(r"[^\W\d_],? $")
 
 
@@ -74,7 +75,7 @@ class Naming:
 
 
 def _capitalised(posts: Sequence[PostFeatures], texts: Sequence[str]) -> set[str]:
-    """The words that mostly have a capital inside a sentence. German gives one to every noun."""
+    """The words that often have a capital inside a sentence. German gives one to every noun."""
     inside: Counter[str] = Counter()
     capitals: Counter[str] = Counter()
     for post, text in zip(posts, texts, strict=True):

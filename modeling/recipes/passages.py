@@ -44,15 +44,23 @@ def _runs(post: PostFeatures, words: list[tuple[int, float]]) -> Iterator[tuple[
     """Each run of telling words within a clause: what it adds, and where it stands in the text."""
     enough = _share(WORD_SHARE, max(value for _, value in words))
     telling = [number for number, (_, value) in enumerate(words) if value >= enough]
-    runs = [[words[telling[0]]]]
+
+    def in_one_clause(one: int, other: int) -> bool:
+        return set(PAUSES).isdisjoint(post.lemmas[words[one][0] : words[other][0]])
+
+    runs = [telling[:1]]
     for one, other in pairwise(telling):
-        between = post.lemmas[words[one][0] : words[other][0]]
-        if other - one > 1 + MOST_SKIPPED or any(pause in between for pause in PAUSES):
+        if other - one > 1 + MOST_SKIPPED or not in_one_clause(one, other):
             runs.append([])
-        runs[-1].append(words[other])
+        runs[-1].append(other)
     for run in runs:
-        places, values = zip(*run, strict=True)
-        yield sum(values), (post.spans[places[0]][0], post.spans[places[-1]][1])
+        first, last = run[0], run[-1]
+        if first == last:
+            # A lone word takes in the neighbours that add anything, as “illegal” does “aliens”.
+            first -= first > 0 and words[first - 1][1] > 0 and in_one_clause(first - 1, first)
+            last += last + 1 < len(words) and words[last + 1][1] > 0 and in_one_clause(last, last + 1)
+        span = post.spans[words[first][0]][0], post.spans[words[last][0]][1]
+        yield sum(words[number][1] for number in run), span
 
 
 def _share(share: float, best: float) -> float:

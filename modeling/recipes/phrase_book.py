@@ -42,6 +42,8 @@ from modeling.recipes.vocabulary import PRESENT, banned_families, family
 LONGEST_PHRASE = 4
 # Every telling word is tried behind dozens of small ones, and some of those pairs do better by chance.
 SMALL_WORD_CHANCE = 1e-5
+# A name in so many posts that are labelled xenophobic is one of the study's targets.
+MIN_TARGET_POSTS = 20
 
 
 class PhraseBook:
@@ -80,7 +82,8 @@ class PhraseBook:
         alone = telling_phrases(evidence, self._table, SHARE)
         guarded_share = min(SHARE, expit(logit(counts.usual) + np.log(GUARDED_ODDS)))
         guarded = telling_phrases(evidence, self._table, guarded_share, among=guard)
-        is_overwhelming = evidence.count(self._table, evidence.is_labelled).surely_above(CODE_WORD_SHARE)
+        labelled = evidence.count(self._table, evidence.is_labelled)
+        is_overwhelming = labelled.surely_above(CODE_WORD_SHARE)
         prices = 2 / (np.abs(counts.contrasts) + 0.3)
         is_added = np.array([phrase in self.typed.added for phrase in self.phrases], dtype=bool)
         numbers = np.flatnonzero((alone | guarded) & self._needs_every_word(counts) | is_added).tolist()
@@ -98,8 +101,8 @@ class PhraseBook:
             elif alone[number] and self._may_stand_alone(phrase):
                 candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
             elif guarded[number]:
-                most = HINT if self._is_hint(phrase, is_overwhelming[number]) else np.inf
-                conditions = (_says(phrase), GUARD)
+                is_hint = self._is_hint(phrase, labelled.xenophobic[number], is_overwhelming[number])
+                conditions, most = (_says(phrase), GUARD), HINT if is_hint else np.inf
                 candidates.append(Candidate(conditions, rows[guard[rows]], 1, prices[number], most))
         return candidates
 
@@ -128,13 +131,14 @@ class PhraseBook:
         is_ambiguous = len(content) == 1 and self.naming.is_known(content[0])
         return not (is_ambiguous or self.naming.only_names(phrase))
 
-    def _is_hint(self, phrase: Phrase, is_overwhelming: bool) -> bool:
-        """“Britain” and “our country” are. “Filthy” is not, nor is a slogan such as “make China pay”."""
+    def _is_hint(self, phrase: Phrase, xenophobic_posts: float, is_overwhelming: bool) -> bool:
+        """A name in few posts is, and so is “country”. “Filthy” is not, nor is “make China pay”."""
         content = self.naming.main_words(phrase)
-        is_slogan = is_overwhelming and len(content) > 1 and not all(map(self.naming.is_name, content))
-        return not is_slogan and (
-            self.naming.only_names(phrase) or not any(map(self.naming.is_loaded, content))
-        )
+        if is_overwhelming and len(content) > 1 and not all(map(self.naming.is_name, content)):
+            return False
+        if self.naming.only_names(phrase):
+            return xenophobic_posts < MIN_TARGET_POSTS
+        return not any(map(self.naming.is_loaded, content))
 
     def _added(
         self, phrase: Phrase, rows: np.ndarray, evidence: Evidence, guard: np.ndarray

@@ -5,21 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy import linalg
 from scipy.special import expit
 
 from modeling.features import PostFeatures
-from modeling.recipes.calibration import calibrate
 from modeling.recipes.groups import OUTRIGHT, RELATED, likeness
 from modeling.recipes.theme_list import ABOUT_GROUPS, role_of
 
-RIDGE = 1.0
-# However little a theme's examples have in common, they are taken to lie this far from an ordinary post.
-MIN_DEVIATIONS = 6.0
-# Log odds from an ordinary post to a typical example, until the examples show otherwise.
-USUAL_SLOPE = 8.0
 NAMED_CHANCE = 0.6
-DECIMALS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,29 +70,3 @@ class Limits:
 
 def with_intercept(posts: Sequence[PostFeatures]) -> np.ndarray:
     return np.column_stack([np.ones(len(posts), dtype=np.float32), [post.embedding for post in posts]])
-
-
-def fit_themes(inputs: np.ndarray, shows: np.ndarray, is_new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Ridge regression of `shows` (rows × themes), scaled to log odds on the rows that are new to the reader.
-
-    Gives the weights, and each row's log odds as if it had been left out. Patterns learn from those, because
-    a sentence scores higher on a theme that it helped to define than any new post will.
-    """
-    inputs = inputs.astype(float)
-    inverse = linalg.inv(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1]), assume_a="pos")
-    weights = inverse @ (inputs.T @ shows)
-    leverage = ((inputs @ inverse) * inputs).sum(axis=1, keepdims=True)
-    left_out = (inputs @ weights - leverage * shows) / (1 - leverage)
-
-    slopes, offsets = np.transpose(
-        [_scale(*theme) for theme in zip(left_out[is_new].T, shows[is_new].T, strict=True)]
-    )
-    weights *= slopes
-    weights[0] += offsets
-    return weights.T.round(DECIMALS), left_out * slopes + offsets
-
-
-def _scale(scores: np.ndarray, shows: np.ndarray) -> tuple[float, float]:
-    unit = USUAL_SLOPE / max(scores[shows].mean(), MIN_DEVIATIONS * scores[~shows].std())
-    slope, offset = calibrate(unit * scores, shows)
-    return unit * slope, offset

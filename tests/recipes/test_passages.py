@@ -30,3 +30,8 @@ def test_a_post_of_small_words_is_marked_too(text):
 def test_a_post_without_words_has_no_passage():
     [post] = extract(["…"], "english")
     assert telling_passages(post, {"any": np.ones(384)}) == {"any": []}
+
+
+def test_a_lone_word_is_quoted_with_its_neighbour_but_never_across_a_line():
+    assert marked("Tuesday. Illegal aliens", "stance") == ["Illegal aliens"]
+    assert marked("Wonderful\nfantastic", "positive") == ["Wonderful", "fantastic"]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from modeling.recipes.candidates import GUARD
+from modeling.patterns import Item
+from modeling.recipes.candidates import GUARD, Evidence, graded_candidates
 from modeling.recipes.theme_list import role_of
 from modeling.recipes.vocabulary import HOSTILE_TONES, THEME_PREFIX, is_phrase
 from tests.recipes.conftest import in_each_town
@@ -69,6 +70,15 @@ def test_no_insult_is_an_excuse_and_no_subject_votes_alone(small_study):
         assert role != "subject" or len(pattern.conditions) == 2
 
 
+@pytest.mark.parametrize(("labels", "posts", "votes"), [(100, 0, True), (1000, 4, False), (5000, 5, True)])
+def test_only_in_a_small_study_can_a_theme_rest_on_the_counterexamples(labels, posts, votes):
+    rows = np.arange(labels + 200)
+    is_post, y = rows < labels, rows % 2
+    evidence = Evidence(y.astype(float), np.ones(len(y)), is_post, is_post, ~is_post)
+    holds = {Item("theme: invasion", ">", 0.5): (y == 1) & (~is_post | (rows < 2 * posts))}
+    assert len(graded_candidates(evidence, holds, holds)) == votes
+
+
 def test_a_word_in_a_few_xenophobic_posts_by_chance_does_not_vote(small_study):
     texts = [
         f"Absolutely, {text}" if row in (0, 21, 42, 43, 70, 130) else text
@@ -85,8 +95,12 @@ def test_ten_posts_are_enough_for_a_code_word_but_not_for_an_ordinary_one(small_
     assert any(word in one.sentence for one in study.fit().patterns) == votes
 
 
-@pytest.mark.parametrize(("word", "votes"), [("schedule", False), ("visa", True)])
-def test_a_plain_word_votes_beside_the_stance_only_if_it_has_to_do_with_migration(small_study, word, votes):
+@pytest.mark.parametrize(
+    ("word", "votes"), [("schedule", False), ("stop", False), ("visa", True), ("stupid", True)]
+)
+def test_an_ordinary_word_votes_beside_the_stance_only_if_it_is_harsh_or_about_migration(
+    small_study, word, votes
+):
     forms = [f"Filthy {group} in {{}}. " for group in ("Turks", "Arabs", "Poles", "Greeks")]
     rants = [form + word for form in forms]
     others = [form + other for form in forms for other in ("Monday", "Anyway", "Noon")]
@@ -128,3 +142,9 @@ def test_a_ban_is_read_as_the_posts_are(small_study, ban):
     assert not any(
         "china lie" in item for one in study.fit(banned_phrases=[ban]).patterns for item in one.items
     )
+
+
+def test_a_name_that_most_people_write_without_its_capital_is_still_a_name(small_study):
+    forms = ["It was all Kurbanov in {}", "So kurbanov again in {}", "Thanks to kurbanov we have this in {}"]
+    model = small_study.plus(in_each_town(*forms), 1).fit()
+    assert not any(one.sentence.lower() == "says “kurbanov”" for one in model.patterns)

@@ -3,6 +3,7 @@
 import random
 import re
 import tomllib
+from functools import cache
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,7 @@ def slot_words(language: str) -> dict[str, list[str]]:
     return {slot: words for slot, words in _frames(language).items() if slot not in _SIDES}
 
 
+@cache
 def _frames(language: str) -> dict[str, Any]:
     return tomllib.loads((_DATA / f"frames_{language}.toml").read_text(encoding="utf-8"))
 
