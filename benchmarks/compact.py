@@ -34,6 +34,7 @@ from modeling.recipes.shipped import probes
 
 PARTS = ("quality", "sentences", "stability", "labels", "spanish", "paper", "speed")
 RETRAIN_LABELS = 10_000
+SPEED_TURNS = 3
 REPLIES = ("counter-speech", "negation")
 
 # Learns from the first posts, and gives labels and scores for the second.
@@ -141,11 +142,12 @@ def report_speed(exd: Labelled, folder: Path, released: Path | None) -> None:
         f"seconds to retrain on {len(y):,} labels, with the teacher", time.perf_counter() - start, 30, ".1f"
     )
 
-    rate = predict_rate(Path(__file__).parents[1], folder)
+    # In turns, and the best of each, because a shared machine's speed drifts.
+    checkouts = [Path(__file__).parents[1], *([released] if released else [])]
+    rates = np.max([[predict_rate(one, folder) for one in checkouts] for _ in range(SPEED_TURNS)], axis=0)
+    print(f"  posts a second through predict: {' against '.join(f'{rate:,.0f}' for rate in rates)}")
     if released:
-        at_least("posts a second through predict", rate, 3 * predict_rate(released, folder), ",.0f")
-    else:
-        print(f"  {rate:,.0f} posts a second through predict")
+        at_least("times as fast as the released predict", rates[0] / rates[1], 3, ".2f")
 
 
 def predict_rate(checkout: Path, folder: Path) -> float:

@@ -18,12 +18,20 @@ _EXPECTED = {ENGLISH: {"en": 15.0}, MULTILINGUAL: {"en": 15.0, "es": 15.0}}
 _WIDELY_WRITTEN = READERS[MULTILINGUAL].languages - {"gl", "ku"} | {"sw", "tl"}
 _RARE = 0.02
 _FEWEST_WORDS = 3
+_ENGLISH_WORDS = frozenset(
+    "about all and are been but by can for from has how if it just like not of our out she that the their "  # noqa: SIM905
+    "them there they this to were what when who why will with would you your".split()
+)
+# Of a post's characters, so that a few English words in another language's post are not enough.
+_ENGLISH_SHARE = 0.06
 # A study is English when the multilingual reader would gain it less than this share of its posts.
 _NEARLY_NONE = 0.05
 
 
 def language_of(post: str, reader: str) -> str:
     """The ISO 639 code."""
+    if _is_plainly_english(post[:_ENOUGH_CHARACTERS]):
+        return "en"
     expected = _EXPECTED[network_of(reader)]
     text = bare_text(post[:_ENOUGH_CHARACTERS]).lower()
     letters = "".join(filter(str.isalpha, text))
@@ -46,6 +54,12 @@ def choose_reader(texts: Sequence[str]) -> str:
     languages = [language_of(text, ENGLISH) for text in texts]
     gained = sum(code != "en" and code in READERS[MULTILINGUAL].languages for code in languages)
     return MULTILINGUAL if gained > _NEARLY_NONE * len(languages) else ENGLISH
+
+
+def _is_plainly_english(post: str) -> bool:
+    """Over half of English posts are, and the identifier would take a fifth of their time in Python."""
+    found = _ENGLISH_WORDS.intersection(post.lower().split())
+    return len(found) >= _FEWEST_WORDS and sum(map(len, found)) > _ENGLISH_SHARE * len(post)
 
 
 def _weighed(chances: dict[str, float], code: str, expected: dict[str, float]) -> float:

@@ -61,7 +61,7 @@ class Reader:
         windows = [self._run([start, *tokens[first:last], end]) for first, last in pairwise(cuts)]
         embeddings, chances, tones = zip(*windows, strict=True)
 
-        scores = dict(zip(self._scores, np.mean(chances, axis=0).tolist(), strict=True))
+        scores = dict(zip(self._scores, _mean(chances).tolist(), strict=True))
         if count > 1:
             worst = dict(zip(self._scores, np.array(chances).max(axis=0).tolist(), strict=True))
             scores |= {name: worst[name] for name in _FROM_THE_WORST_WINDOW}
@@ -72,7 +72,7 @@ class Reader:
             token_starts = [place for place, _ in encoding.offsets[1:-1]]
             token_tones = np.concatenate([tone[1:-1] for tone in tones]).tolist()
             scores["agreement"] = float(_agree(token_tones, [bisect(token_starts, at - 1) for at in breaks]))
-        return Reading(scores, np.mean(embeddings, axis=0))
+        return Reading(scores, _mean(embeddings))
 
     def token_vectors(self, text: str) -> np.ndarray:
         return self._table[self._tokenizer.encode(text, add_special_tokens=False).ids].astype(np.float32)
@@ -94,6 +94,10 @@ def load_reader(reader: str) -> Reader:
 @cache
 def _load(network: str) -> Reader:
     return Reader(WEIGHTS / network, token_folder(network))
+
+
+def _mean(parts: tuple[np.ndarray, ...]) -> np.ndarray:
+    return parts[0] if len(parts) == 1 else np.mean(parts, axis=0)
 
 
 def _agree(token_tones: list[float], breaks: list[int]) -> bool:

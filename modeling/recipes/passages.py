@@ -15,8 +15,8 @@ MOST_PASSAGES = 2
 RIVAL_SHARE = 0.6
 # A word is telling when it adds this share of what the post's most telling word adds.
 WORD_SHARE = 0.3
-# How many other main words may stand between two telling ones of a passage.
-MOST_SKIPPED = 1
+# How many main words a passage may have, and how many others may stand between two telling ones.
+MOST_WORDS, MOST_SKIPPED = 6, 1
 
 
 def telling_passages(
@@ -50,7 +50,8 @@ def _runs(post: PostFeatures, words: list[tuple[int, float]]) -> Iterator[tuple[
 
     runs = [telling[:1]]
     for one, other in pairwise(telling):
-        if other - one > 1 + MOST_SKIPPED or not in_one_clause(one, other):
+        is_near = other - one <= 1 + MOST_SKIPPED and other - runs[-1][0] < MOST_WORDS
+        if not (is_near and in_one_clause(one, other)):
             runs.append([])
         runs[-1].append(other)
     for run in runs:

@@ -16,6 +16,7 @@ from modeling.recipes.candidates import (
     HINT,
     MIN_LABELLED,
     MIN_ORDINARY_WORD_POSTS,
+    MIN_POSTS,
     SHARE,
     Candidate,
     Counts,
@@ -102,8 +103,10 @@ class PhraseBook:
                 candidates.append(Candidate((_says(phrase),), rows, 1, prices[number]))
             elif guarded[number]:
                 is_hint = self._is_hint(phrase, labelled.xenophobic[number], is_overwhelming[number])
-                conditions, most = (_says(phrase), GUARD), HINT if is_hint else np.inf
-                candidates.append(Candidate(conditions, rows[guard[rows]], 1, prices[number], most))
+                # The teacher's labels cannot show that a harmless word tells anything.
+                if not is_hint or labelled.xenophobic[number] >= MIN_POSTS:
+                    conditions, most = (_says(phrase), GUARD), HINT if is_hint else np.inf
+                    candidates.append(Candidate(conditions, rows[guard[rows]], 1, prices[number], most))
         return candidates
 
     def wordings(self, columns: set[str]) -> dict[Phrase, str]:

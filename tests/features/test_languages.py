@@ -96,3 +96,15 @@ def test_a_study_gets_the_multilingual_reader_only_if_that_gains_it_posts(others
 
 def test_a_study_without_posts_is_english():
     assert choose_reader([]) == ENGLISH
+
+
+@pytest.mark.parametrize(
+    ("post", "language"),
+    [
+        ("Skriv det nye passordet to ganger, for å sikre at det er skrevet riktig.", "no"),
+        ("Ayer vimos The Day you and I met. " + "Después fuimos todos a cenar al barrio. " * 3, "es"),
+        ("Tomorrow we will all cheer for our team #ÖzgeGürel #BayYanlış", "en"),
+    ],
+)
+def test_a_few_english_words_do_not_make_a_post_english(post, language):
+    assert language_of(post, "english") == language

@@ -35,3 +35,7 @@ def test_a_post_without_words_has_no_passage():
 def test_a_lone_word_is_quoted_with_its_neighbour_but_never_across_a_line():
     assert marked("Tuesday. Illegal aliens", "stance") == ["Illegal aliens"]
     assert marked("Wonderful\nfantastic", "positive") == ["Wonderful", "fantastic"]
+
+
+def test_a_rant_without_punctuation_is_not_marked_whole():
+    assert [len(passage.split()) for passage in marked("wonderful " * 30, "positive")] == [6, 6]
