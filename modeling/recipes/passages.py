@@ -17,6 +17,8 @@ RIVAL_SHARE = 0.6
 WORD_SHARE = 0.3
 # How many main words a passage may have, and how many others may stand between two telling ones.
 MOST_WORDS, MOST_SKIPPED = 6, 1
+# A passage runs on to the end of its clause over so many words.
+NEAR_EDGE = 2
 
 
 def telling_passages(
@@ -55,13 +57,17 @@ def _runs(post: PostFeatures, words: list[tuple[int, float]]) -> Iterator[tuple[
             runs.append([])
         runs[-1].append(other)
     for run in runs:
-        first, last = run[0], run[-1]
-        if first == last:
-            # A lone word takes in the neighbours that add anything, as “illegal” does “aliens”.
-            first -= first > 0 and words[first - 1][1] > 0 and in_one_clause(first - 1, first)
-            last += last + 1 < len(words) and words[last + 1][1] > 0 and in_one_clause(last, last + 1)
-        span = post.spans[words[first][0]][0], post.spans[words[last][0]][1]
+        first, last = words[run[0]][0], words[run[-1]][0]
+        span = post.spans[_clause_edge(post, first, -1)][0], post.spans[_clause_edge(post, last, 1)][1]
         yield sum(words[number][1] for number in run), span
+
+
+def _clause_edge(post: PostFeatures, place: int, step: int) -> int:
+    """The clause's first or last word if it is near, so that “where they came” does not lose its “from”."""
+    for edge in range(place, place + step * (NEAR_EDGE + 1), step):
+        if not 0 <= edge + step < len(post.lemmas) or post.lemmas[edge + step] in PAUSES:
+            return edge
+    return place
 
 
 def _share(share: float, best: float) -> float:

@@ -22,6 +22,8 @@ MEANINGS = {
 HELD_OUT = "Each post was judged by a copy of the model that had not learned from it."
 ADDITIONS = {"phrase": "Phrase", "ban": "Banned phrase", "theme": "Theme", "option": "Codebook option"}
 PATTERNS_NAMED = 3
+# Among fewer posts the share jumps between 0 and 1, which would pass for a fault of the scores.
+MIN_POINT_POSTS = 10
 UNIT = (0, 1)
 
 
@@ -135,7 +137,8 @@ def precision_recall_chart(version: Version) -> Chart:
 
 
 def calibration_chart(version: Version) -> Chart:
-    points = [(point["score"], point["share"]) for point in version.report["calibration"]]
+    bins = version.report["calibration"]
+    points = [(point["score"], point["share"]) for point in bins if point["posts"] >= MIN_POINT_POSTS]
     series = [Series("This version", points), Series("Perfect", [(0, 0), (1, 1)], dashed=True)]
     return Chart(
         "Can the scores be trusted?", "line", "Score", "Share that is xenophobic", series, UNIT, UNIT

@@ -32,7 +32,10 @@ def test_a_post_without_words_has_no_passage():
     assert telling_passages(post, {"any": np.ones(384)}) == {"any": []}
 
 
-def test_a_lone_word_is_quoted_with_its_neighbour_but_never_across_a_line():
+def test_a_passage_runs_on_to_a_near_end_of_its_clause_but_never_across_a_line():
+    assert marked("Tuesday. Send them back where they came from", "stance") == [
+        "Send them back where they came from"
+    ]
     assert marked("Tuesday. Illegal aliens", "stance") == ["Illegal aliens"]
     assert marked("Wonderful\nfantastic", "positive") == ["Wonderful", "fantastic"]
 
