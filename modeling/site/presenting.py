@@ -1,5 +1,6 @@
 """A version's stored figures, arranged for its pages."""
 
+from statistics import fmean
 from typing import Any
 
 from django.conf.locale import LANG_INFO
@@ -137,9 +138,22 @@ def precision_recall_chart(version: Version) -> Chart:
 
 
 def calibration_chart(version: Version) -> Chart:
-    bins = version.report["calibration"]
-    points = [(point["score"], point["share"]) for point in bins if point["posts"] >= MIN_POINT_POSTS]
+    points = _pooled(version.report["calibration"])
     series = [Series("This version", points), Series("Perfect", [(0, 0), (1, 1)], dashed=True)]
     return Chart(
         "Can the scores be trusted?", "line", "Score", "Share that is xenophobic", series, UNIT, UNIT
     )
+
+
+def _pooled(bins: list[dict[str, float]]) -> list[tuple[float, float]]:
+    """The mean score and share of neighbouring bins, as few as have enough posts together."""
+    groups: list[list[dict[str, float]]] = []
+    for one in bins:
+        if not groups or sum(other["posts"] for other in groups[-1]) >= MIN_POINT_POSTS:
+            groups.append([])
+        groups[-1].append(one)
+
+    def mean(group: list[dict[str, float]], name: str) -> float:
+        return fmean([one[name] for one in group], [one["posts"] for one in group])
+
+    return [(mean(group, "score"), mean(group, "share")) for group in groups]
