@@ -44,7 +44,7 @@ LONGEST_PHRASE = 4
 # Every telling word is tried behind dozens of small ones, and some of those pairs do better by chance.
 SMALL_WORD_CHANCE = 1e-5
 # A name in so many posts that are labelled xenophobic is one of the study's targets.
-MIN_TARGET_POSTS = 20
+MIN_TARGET_POSTS = 50
 
 
 class PhraseBook:
