@@ -57,7 +57,7 @@ def choose_reader(texts: Sequence[str]) -> str:
 
 
 def _is_plainly_english(post: str) -> bool:
-    """Over half of English posts are, and the identifier would take a fifth of their time in Python."""
+    """Many English posts are, and the identifier is slow."""
     found = _ENGLISH_WORDS.intersection(post.lower().split())
     return len(found) >= _FEWEST_WORDS and sum(map(len, found)) > _ENGLISH_SHARE * len(post)
 

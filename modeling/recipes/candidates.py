@@ -133,13 +133,12 @@ def graded_candidates(
     # A reader would be misled by a pattern that votes against the label with which it is commoner.
     supports = evidence.count(final, evidence.is_labelled)
     agrees = (signs * supports.excess > 1e-3) | (supports.posts == 0)
-    agrees &= supports.posts >= np.where(
-        is_own, 0, min(MIN_POSTS, evidence.is_labelled.sum() // LABELS_FOR_A_POST)
-    )
+    fewest_posts = min(MIN_POSTS, evidence.is_labelled.sum() // LABELS_FOR_A_POST)
+    is_backed = is_own | (supports.posts >= fewest_posts)
     return [
         Candidate(conditions, np.flatnonzero(matches[:, number]), sign, _price(conditions))
         for number, (conditions, sign) in enumerate(forms)
-        if is_clear[number] and agrees[number]
+        if is_clear[number] and agrees[number] and is_backed[number]
     ]
 
 

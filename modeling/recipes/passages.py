@@ -46,14 +46,11 @@ def _runs(post: PostFeatures, words: list[tuple[int, float]]) -> Iterator[tuple[
     """Each run of telling words within a clause: what it adds, and where it stands in the text."""
     enough = _share(WORD_SHARE, max(value for _, value in words))
     telling = [number for number, (_, value) in enumerate(words) if value >= enough]
-
-    def in_one_clause(one: int, other: int) -> bool:
-        return set(PAUSES).isdisjoint(post.lemmas[words[one][0] : words[other][0]])
-
     runs = [telling[:1]]
     for one, other in pairwise(telling):
         is_near = other - one <= 1 + MOST_SKIPPED and other - runs[-1][0] < MOST_WORDS
-        if not (is_near and in_one_clause(one, other)):
+        in_one_clause = set(PAUSES).isdisjoint(post.lemmas[words[one][0] : words[other][0]])
+        if not (is_near and in_one_clause):
             runs.append([])
         runs[-1].append(other)
     for run in runs:
